@@ -1,0 +1,90 @@
+"""Small tools for the flat integer arrays that hold transcripts."""
+
+from array import array
+from collections.abc import Callable, Hashable, Iterable
+from itertools import pairwise
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+
+Key = TypeVar("Key", bound=Hashable)
+Value = TypeVar("Value")
+
+
+class Memo(dict[Key, Value]):
+    """Computes each value once. A hit is a plain dictionary look-up, with no Python call."""
+
+    def __init__(self, compute: Callable[[Key], Value]) -> None:
+        self._compute = compute
+
+    def __missing__(self, key: Key) -> Value:
+        value = self[key] = self._compute(key)
+        return value
+
+    def each(self, keys: Iterable[Key]) -> list[Value]:
+        return list(map(self.__getitem__, keys))
+
+
+class Numbering(Generic[Key]):
+    """Numbers distinct values from 0, in order of first sight."""
+
+    def __init__(self) -> None:
+        self.values: list[Key] = []
+        self._numbers: dict[Key, int] = {}
+
+    def number(self, value: Key) -> int:
+        number = self._numbers.setdefault(value, len(self.values))
+        if number == len(self.values):
+            self.values.append(value)
+        return number
+
+
+def pack(numbers: Iterable[int]) -> bytes:
+    return array("i", numbers).tobytes()
+
+
+def unpack(packed: Iterable[bytes]) -> Ints:
+    return np.frombuffer(b"".join(packed), np.intc)
+
+
+def look_up(table: "array[int]", indices: Ints) -> Ints:
+    """Index a growing table. The view is dropped at once, as it would stop the table growing."""
+    return np.frombuffer(table, table.typecode).take(indices)
+
+
+def pick(values: list[Value], indices: Ints) -> list[Value]:
+    return list(map(values.__getitem__, indices.tolist()))
+
+
+def where(mask: NDArray[Any]) -> Ints:
+    return mask.nonzero()[0]
+
+
+def ranges(starts: Ints, sizes: Ints) -> Ints:
+    """`range(start, start + size)` for each start and size, joined."""
+    offsets = sizes.cumsum() - sizes
+    joined: Ints = (starts - offsets).repeat(sizes) + np.arange(sizes.sum())
+    return joined
+
+
+def places_in_runs(labels: Ints) -> Ints:
+    """Count from 0 along each run of equal labels."""
+    bounds = run_bounds(labels)
+    places: Ints = np.arange(len(labels)) - bounds[:-1].repeat(bounds[1:] - bounds[:-1])
+    return places
+
+
+def run_bounds(labels: Ints) -> Ints:
+    """Where each run of equal labels starts, and then the length."""
+    is_bound = np.ones(len(labels) + 1, np.bool_)
+    np.not_equal(labels[1:], labels[:-1], out=is_bound[1:-1])
+    return where(is_bound)
+
+
+def slices(values: list[Value], bounds: Ints) -> list[list[Value]]:
+    return [values[start:stop] for start, stop in pairwise(bounds.tolist())]

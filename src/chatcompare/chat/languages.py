@@ -1,0 +1,41 @@
+"""The language of utterances and of words."""
+
+from chatcompare.arrays import where
+from chatcompare.chat.lexemes import OTHER_LANGUAGE, UNKNOWN_LANGUAGE, Kind
+from chatcompare.chat.transcript import Transcript
+
+
+def utterance_languages(transcript: Transcript) -> list[str]:
+    """Each utterance's precode, or else the file's first language, or else ""."""
+    languages = (transcript.languages[:1] or [""]) * len(transcript)
+    precodes = where(transcript.kinds == int(Kind.PRECODE))[::-1]
+    utterances = transcript.utterance_at.take(precodes).tolist()
+    for utterance, precode in zip(utterances, transcript.lexemes_at(precodes), strict=True):
+        languages[utterance] = precode.language
+    return languages
+
+
+def span_markers(transcript: Transcript) -> dict[int, str]:
+    """The marker of the innermost `[@s]` span around each position that is in one."""
+    markers: dict[int, str] = {}
+    covered: dict[int, int] = {}
+    for code in transcript.scopes.switches:
+        start = transcript.scopes.item_start[code]
+        marker = transcript.lexicon.lexemes[transcript.lexemes[code]].language
+        for position in range(covered.get(start, start), code):
+            markers.setdefault(position, marker)
+        covered[start] = code
+    return markers
+
+
+def resolve_marker(marker: str, utterance_language: str, declared: list[str]) -> str:
+    """The language that a marker means, or "" if that cannot be known.
+
+    A mixed or ambiguous word (`eng+spa`, `eng&spa`) counts as its first language.
+    """
+    if marker == OTHER_LANGUAGE:
+        main_two = declared[:2]
+        if len(main_two) == 2 and utterance_language in main_two:
+            return main_two[1 - main_two.index(utterance_language)]
+        return ""
+    return "" if marker == UNKNOWN_LANGUAGE else marker.replace("&", "+").partition("+")[0]

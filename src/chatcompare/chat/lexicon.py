@@ -1,0 +1,101 @@
+"""Turns tiers into flat arrays of lexeme numbers, lexing each distinct token only once."""
+
+import re
+from array import array
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, TypeVar
+
+import numpy as np
+
+from chatcompare.arrays import Ints, Memo, Numbering, pack, unpack
+from chatcompare.chat.bullets import BULLET, with_real_delimiters
+from chatcompare.chat.lexemes import NOTICE, Kind, Lexeme
+from chatcompare.chat.lexer import lex, lex_label
+from chatcompare.chat.words import fold
+
+# Two bytes that UTF-8 never uses: the start of a tier, and a space that must not split a token.
+TIER_START = b"\xff"
+_HELD_SPACE = b"\xfe"
+_HOLD_SPACES = bytes.maketrans(b" \t\n\v\f", _HELD_SPACE * 5)
+_SPACED_CODE = re.compile(rb"(\[[^\[\]\s]*+\s[^\]\xff]*+)")
+_COMMENT = re.compile(rb"(\(\([^()\xff]*+\)\))")
+
+_TIERS_AT_ONCE = 20_000  # Bounds the memory that a huge file's tokens take.
+
+Table = TypeVar("Table")
+
+
+class Lexicon:
+    """Every lexeme met so far, numbered. Transcripts that are compared must share one."""
+
+    def __init__(self) -> None:
+        self.lexemes: list[Lexeme] = []
+        self.texts: list[str] = []
+        self.kinds = array("B")
+        self.roles = array("H")
+        self.forms = array("i")
+        self.folded: Numbering[str] = Numbering()
+        self._tokens: Memo[bytes, bytes] = Memo(self._learn)
+        self._tables: dict[Hashable, Any] = {}
+
+    def __len__(self) -> int:
+        return len(self.lexemes) + sum(map(len, self._tables.values()))
+
+    def table(self, key: Hashable, make: Callable[[], Table]) -> Table:
+        """A sized cache that lives as long as the numbers that it is keyed by."""
+        if key not in self._tables:
+            self._tables[key] = make()
+        table: Table = self._tables[key]
+        return table
+
+    def encode(
+        self, tiers: list[bytes], on_bullets: Callable[[bytes], bytes], after_start: bytes = b""
+    ) -> Ints:
+        """The lexemes of all `tiers`. Each tier's first is a speaker, empty on a dependent tier."""
+        look_up = self._tokens.__getitem__
+        parts = [
+            unpack(map(look_up, _hold_spaces(on_bullets(with_real_delimiters(text))).split()))
+            for text in joined_tiers(tiers, after_start)
+        ]
+        return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+    def _learn(self, token: bytes) -> bytes:
+        text = token.replace(_HELD_SPACE, b" ").removeprefix(TIER_START).decode()
+        if not token.startswith(TIER_START):
+            found = lex(text)
+        elif text:
+            found = lex_label(text)
+        else:
+            found = [Lexeme(Kind.SPEAKER, "")]
+        first = len(self.lexemes)
+        for lexeme in found:
+            self.lexemes.append(lexeme)
+            self.texts.append(lexeme.text)
+            self.kinds.append(lexeme.kind)
+            self.roles.append(lexeme.roles | NOTICE * bool(lexeme.warning or lexeme.fault))
+            self.forms.append(self.folded.number(fold(lexeme.text)))
+        return pack(range(first, len(self.lexemes)))
+
+
+def joined_tiers(tiers: list[bytes], after_start: bytes) -> Iterator[bytes]:
+    """The tiers in a few long pieces, with `TIER_START` before each."""
+    for first in range(0, max(len(tiers), 1), _TIERS_AT_ONCE):
+        # CR is white space that no tier holds, so even an unclosed code ends at it.
+        yield (b"\r" + TIER_START + after_start).join([b"", *tiers[first : first + _TIERS_AT_ONCE]])
+
+
+def drop_bullets(text: bytes) -> bytes:
+    """Nearly every bullet is unique, so lexing them would swamp the lexicon."""
+    return BULLET.sub(b" ", text) if b"\x15" in text else text
+
+
+def keep_bullets(text: bytes) -> bytes:
+    return BULLET.sub(lambda bullet: b" %b " % bullet[0].translate(_HOLD_SPACES), text)
+
+
+def _hold_spaces(text: bytes) -> bytes:
+    for opener, spanning in ((b"[", _SPACED_CODE), (b"(", _COMMENT)):
+        if opener in text and len(parts := spanning.split(text)) > 1:
+            parts[1::2] = b"\0".join(parts[1::2]).translate(_HOLD_SPACES).split(b"\0")
+            text = b"".join(parts)
+    return text

@@ -1,0 +1,168 @@
+"""A transcript's main tiers, as flat arrays over its lexemes."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+import numpy as np
+
+from chatcompare.arrays import Ints, look_up, pick, where
+from chatcompare.chat.bullets import Bullet, final_bullet
+from chatcompare.chat.diagnostics import ChatError
+from chatcompare.chat.layout import Layout
+from chatcompare.chat.lexemes import (
+    ANY_MOR,
+    CA_OMISSION,
+    NOTICE,
+    SCOPING,
+    SLOT,
+    SWITCHED,
+    WOR_WORD,
+    Kind,
+    Lexeme,
+)
+from chatcompare.chat.lexicon import Lexicon, drop_bullets, keep_bullets
+from chatcompare.chat.scopes import resolve_scopes
+from chatcompare.files import read_input
+from chatcompare.limits import MAX_SPEAKERS
+
+_ALL_ROLES = 0xFFFF
+_SPEAKER, _TERMINATOR = int(Kind.SPEAKER), int(Kind.TERMINATOR)
+
+
+class Transcript:
+    """The words of a CHAT file, with their speakers and lines.
+
+    A *position* is an index into `lexemes`, `kinds`, `roles` and `utterance_at`. `starts`,
+    `lines` and `speaker_of` have an entry for each utterance. Dependent tiers are read on demand.
+    """
+
+    def __init__(self, data: bytes, lexicon: Lexicon | None = None, *, bullets: bool = False):
+        self.data = data
+        self.lexicon = lexicon = Lexicon() if lexicon is None else lexicon
+        self.layout = layout = Layout(data)
+        self.warnings = layout.warnings
+        self.lines = layout.lines.take(layout.utterance_entries)
+        self._tiers = layout.texts(layout.utterance_entries)
+        self.lexemes = lexicon.encode(self._tiers, keep_bullets if bullets else drop_bullets)
+        self.kinds = look_up(lexicon.kinds, self.lexemes)
+        self.roles = look_up(lexicon.roles, self.lexemes)
+        self.starts = where(self.kinds == _SPEAKER)
+        ends = np.concatenate((self.starts[1:], [len(self.lexemes)]))[: len(self.starts)]
+        self.utterance_at = np.arange(len(self.starts)).repeat(ends - self.starts)
+        self._report_slips()
+        self._number_speakers()
+        self._apply_scopes()
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def positions(self, roles: int) -> Ints:
+        """Where the lexemes with any of these roles are."""
+        return where((self.roles & roles) != 0)
+
+    def span(self, utterance: int) -> slice:
+        """The positions of an utterance, its speaker's first."""
+        is_last = utterance + 1 == len(self)
+        end = len(self.lexemes) if is_last else int(self.starts[utterance + 1])
+        return slice(int(self.starts[utterance]), end)
+
+    def lexemes_at(self, positions: Ints) -> list[Lexeme]:
+        return pick(self.lexicon.lexemes, self.lexemes.take(positions))
+
+    def texts_at(self, positions: Ints) -> list[str]:
+        """Cleaned text, with its letter case."""
+        return pick(self.lexicon.texts, self.lexemes.take(positions))
+
+    def forms_at(self, positions: Ints) -> Ints:
+        """Numbers that are equal where the folded texts are."""
+        return look_up(self.lexicon.forms, self.lexemes.take(positions))
+
+    def lines_at(self, positions: Ints) -> Ints:
+        return self.lines.take(self.utterance_at.take(positions))
+
+    def bullet(self, utterance: int) -> Bullet | None:
+        return final_bullet(self._tiers[utterance])
+
+    @cached_property
+    def is_ca(self) -> bool:
+        return any("CA" in _entries(body.upper()) for body in self.layout.header("options"))
+
+    @cached_property
+    def languages(self) -> list[str]:
+        return [code for body in self.layout.header("languages") for code in _entries(body.lower())]
+
+    @cached_property
+    def participants(self) -> dict[str, str]:
+        """Each speaker in `@Participants`, with their role or ""."""
+        bodies = self.layout.header("participants")
+        entries = [entry.split() for body in bodies for entry in body.split(",")]
+        return {entry[0]: entry[-1] if entry[1:] else "" for entry in entries if entry}
+
+    def role_of(self, speaker: str) -> str:
+        """The speaker's role from `@Participants`, or else from `@ID`, or else ""."""
+        if role := self.participants.get(speaker):
+            return role
+        records = (
+            [field.strip() for field in body.split("|")] for body in self.layout.header("id")
+        )
+        return next((each[7] for each in records if len(each) > 7 and each[2] == speaker), "")
+
+    def _report_slips(self) -> None:
+        if len(noticed := self.positions(NOTICE)):
+            lines = self.lines_at(noticed).tolist()
+            for lexeme, line in zip(self.lexemes_at(noticed), lines, strict=True):
+                if lexeme.fault:
+                    raise ChatError(line, lexeme.fault)
+                self.warnings.add(lexeme.warning, (line,))
+        terminators = where(self.kinds[:-1] == _TERMINATOR)
+        early = terminators[self.roles.take(terminators + 1) & SLOT != 0]
+        self._warn("words_after_terminator", early.tolist())
+
+    def _number_speakers(self) -> None:
+        labels = self.lexemes.take(self.starts).tolist()
+        codes = {label: self.lexicon.texts[label] for label in set(labels)}
+        self.speakers = sorted(set(codes.values()))
+        if len(self.speakers) > MAX_SPEAKERS:
+            first_too_many = list(dict.fromkeys(map(codes.__getitem__, labels)))[MAX_SPEAKERS]
+            line = self.lines[self.texts_at(self.starts).index(first_too_many)]
+            raise ChatError(int(line), f"there are more speakers than the limit of {MAX_SPEAKERS}")
+        numbers = {label: self.speakers.index(code) for label, code in codes.items()}
+        self.speaker_of = np.fromiter(map(numbers.__getitem__, labels), np.int16, len(labels))
+
+    def _apply_scopes(self) -> None:
+        at = self.positions(SCOPING)
+        scoping = zip(at.tolist(), self.lines_at(at).tolist(), self.lexemes_at(at), strict=True)
+        self.scopes = scopes = resolve_scopes(self.kinds.tobytes(), scoping)
+        if scopes.outside_mor:
+            self.roles[np.array(scopes.outside_mor)] &= _ALL_ROLES & ~ANY_MOR
+        for start, code in {scopes.item_start[code]: code for code in scopes.switches}.items():
+            self.roles[start:code] |= SWITCHED
+        if self.is_ca:
+            self.roles[self.positions(CA_OMISSION)] &= _ALL_ROLES & ~(ANY_MOR | WOR_WORD)
+        self._warn("unmatched_mark", scopes.unmatched)
+        self._warn("stranded_code", scopes.stranded)
+
+    def _warn(self, kind: str, positions: list[int]) -> None:
+        if positions:
+            self.warnings.add(kind, self.lines_at(np.array(positions)).tolist())
+
+
+def _entries(body: str) -> list[str]:
+    return body.replace(",", " ").split()
+
+
+@contextmanager
+def naming(file: str | os.PathLike[str]) -> Iterator[None]:
+    """Put the file's name on any refusal."""
+    try:
+        yield
+    except ChatError as error:
+        raise ChatError(error.line, error.cause, os.fspath(file)) from None
+
+
+def read_transcript(path: str | os.PathLike[str]) -> Transcript:
+    """Read a CHAT file. Raises `ChatError`, with the file, line and cause, if it is refused."""
+    with naming(path):
+        return Transcript(read_input(path))

@@ -1,0 +1,123 @@
+"""The grammar of one written word: prefix, body, marks and suffixes."""
+
+import re
+import unicodedata
+
+from chatcompare.chat.lexemes import (
+    CA_OMISSION,
+    MOR_IF_ITEM,
+    MOR_UNTRANSCRIBED,
+    MOR_WORD,
+    OTHER_LANGUAGE,
+    SLOT,
+    SWITCHED,
+    UNKNOWN_LANGUAGE,
+    WOR_UNTRANSCRIBED,
+    WOR_WORD,
+    Kind,
+    Lexeme,
+)
+
+_CA_MARKS = "⁑↑↓↻≠∙∾⤆⤇Ἡ⁇§⁎°∆∇∬∮▁▔◉☺♋Ϋ\u0332\x01\x02<>"
+_MARK = rf"[⌈⌉⌊⌋][1-9]?|[{_CA_MARKS}]"
+_MARKS = re.compile(_MARK)
+# Zero-width spaces and byte-order marks arrive with pasted text and cannot be seen.
+_NOT_TEXT = re.compile(rf"↫[^↫]*↫|{_MARK}|[↫():^+~ˈˌ\u200b\ufeff]")
+_PARTS = re.compile(
+    rf"(?:{_MARK})*+(?P<prefix>&[-+~=*{{}}]?|0+(?![\d.,_]))?(?P<body>[^@]*)(?P<suffix>.*)"
+)
+_PART_OF_SPEECH = re.compile(r"(?<=.)\$[A-Za-z:]++$")
+_LANGUAGE_MARKER = re.compile(r"@(?:s(?::(?P<codes>[a-z+&]+)|(?![a-z]))|(?P<digit>\d))", re.I)
+_PHONETIC = re.compile(r"@u(?![a-z])")
+_WHOLLY_PARENTHESISED = re.compile(r"\([^()]+\)")
+_LOST_BULLET = re.compile(r"[0-9]+_[0-9]+")
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+_STRAIGHT_APOSTROPHES = str.maketrans("’‘", "''")
+
+_UNTRANSCRIBED = frozenset({"xxx", "yyy", "www", "xx", "yy"})
+_KIND_OF_PREFIX = {None: Kind.WORD, "&-": Kind.FILLER} | dict.fromkeys(
+    ("&", "&+", "&~"), Kind.FRAGMENT
+)
+_ROLES = {
+    Kind.WORD: SLOT | MOR_WORD | WOR_WORD,
+    Kind.FILLER: SLOT | WOR_WORD,
+    Kind.FRAGMENT: SLOT,
+    Kind.OMITTED: SLOT,
+    Kind.UNTRANSCRIBED: SLOT | MOR_UNTRANSCRIBED | WOR_UNTRANSCRIBED,
+}
+
+
+def fold(text: str) -> str:
+    """The form in which words are compared: lower case, NFC."""
+    return unicodedata.normalize("NFC", text.lower())
+
+
+def has_letter_or_digit(text: str) -> bool:
+    return _LETTER_OR_DIGIT.search(text) is not None
+
+
+def stray(written: str) -> Lexeme:
+    return Lexeme(Kind.STRAY, written, written, MOR_IF_ITEM, warning="stray_punctuation")
+
+
+def read_word(written: str) -> Lexeme:
+    """Classify and clean a run of characters that holds no space, bracket or terminator."""
+    if written.isascii() and written.isalpha():
+        return _word(Kind.WORD, written, written)
+    parts = _PARTS.match(written)
+    assert parts is not None
+    prefix, body, suffix = parts.groups()
+    if prefix in ("&{", "&}"):
+        return Lexeme(Kind.MARK, written)
+    if prefix in ("&=", "&*"):
+        return Lexeme(Kind.EVENT, written)
+
+    if "$" in body:
+        body = _PART_OF_SPEECH.sub("", body)
+    text = body if suffix and _PHONETIC.match(suffix) else _cleaned(body)
+    if not (text.isalpha() or has_letter_or_digit(text)):
+        return _wordless(written, prefix, text, suffix)
+
+    word = _word(_KIND_OF_PREFIX.get(prefix, Kind.OMITTED), written, text)
+    if "_" in text and _LOST_BULLET.fullmatch(written):
+        word.roles &= ~WOR_WORD
+    if body.count("(") != body.count(")"):
+        word.warning = "unmatched_mark"
+    elif "(" in body and not prefix and _WHOLLY_PARENTHESISED.fullmatch(_MARKS.sub("", body)):
+        word.roles |= CA_OMISSION
+    if suffix and (language := marked_language(suffix)):
+        word.language = language
+        word.roles |= SWITCHED
+    return word
+
+
+def marked_language(suffix: str) -> str:
+    """The language that an `@s` or digit marker names, or "" if there is no such marker."""
+    marker = _LANGUAGE_MARKER.search(suffix)
+    if marker is None:
+        return ""
+    return UNKNOWN_LANGUAGE if marker["digit"] else (marker["codes"] or OTHER_LANGUAGE).lower()
+
+
+def _cleaned(body: str) -> str:
+    text = _NOT_TEXT.sub("", body)
+    return text if text.isascii() else text.translate(_STRAIGHT_APOSTROPHES)
+
+
+def _word(kind: Kind, written: str, text: str) -> Lexeme:
+    if len(text) <= 3 and text.lower() in _UNTRANSCRIBED:
+        kind = Kind.UNTRANSCRIBED if kind is Kind.WORD else Kind.FRAGMENT
+    return Lexeme(kind, written, text, _ROLES[kind])
+
+
+def _wordless(written: str, prefix: str | None, text: str, suffix: str) -> Lexeme:
+    if prefix and prefix[0] == "0":
+        return Lexeme(Kind.EVENT, written)
+    if marked_language(suffix):
+        return Lexeme(Kind.MARK, written, warning="stranded_code")
+    if has_letter_or_digit(suffix):
+        return _word(Kind.WORD, written, written)
+    if text or prefix or suffix or written == "+":
+        return stray(written)
+    unmatched = written.count("(") != written.count(")")
+    return Lexeme(Kind.MARK, written, warning="unmatched_mark" if unmatched else "")

@@ -1,0 +1,1 @@
+"""Evaluators: pure functions from the bytes of artifacts to a result."""

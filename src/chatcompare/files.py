@@ -1,0 +1,119 @@
+"""Reading users' files, and writing ours so that each appears whole or not at all."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from chatcompare.errors import InputError
+from chatcompare.limits import MAX_FILE_BYTES, megabytes
+
+AnyPath = str | os.PathLike[str]
+
+TEMPORARY_PREFIX = ".tmp-"
+TOO_LARGE = f"the file is larger than the limit of {megabytes(MAX_FILE_BYTES)}"
+
+
+def printable(name: str | bytes | os.PathLike[str]) -> str:
+    """A path as valid Unicode: a byte that is not UTF-8 is written `\\xe9`."""
+    return os.fsencode(name).decode(errors="backslashreplace")
+
+
+def read_input(path: AnyPath) -> bytes:
+    """The bytes of a file that the user named."""
+    try:
+        with open(path, "rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            # A pipe or a device gives no size.
+            data = b"" if size > MAX_FILE_BYTES else file.read(-1 if size else MAX_FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"{printable(path)}: cannot be read: {cause}") from None
+    if max(size, len(data)) > MAX_FILE_BYTES:
+        raise InputError(f"{printable(path)}: {TOO_LARGE}")
+    return data
+
+
+def decode_text(data: bytes, name: AnyPath) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{printable(name)}:{line}: the file is not UTF-8 text; save it as UTF-8"
+        ) from None
+
+
+def read_text(path: AnyPath) -> str:
+    return decode_text(read_input(path), path)
+
+
+def read_bytes(path: AnyPath | bytes) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.readall()
+
+
+def write_bytes(path: AnyPath, data: bytes, *, durable: bool = False) -> None:
+    """Write in place, which is safe only where no reader looks yet."""
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)
+    try:
+        while (written := os.write(descriptor, data)) < len(data):
+            data = data[written:]
+        if durable:
+            os.fsync(descriptor)
+    except OSError as error:
+        error.filename = os.fspath(path)
+        raise
+    finally:
+        os.close(descriptor)
+
+
+def temporary_name() -> str:
+    return TEMPORARY_PREFIX + os.urandom(8).hex()
+
+
+def replace_file(path: AnyPath, data: bytes) -> None:
+    """Write a file atomically, over any that is there."""
+    temporary = os.path.join(os.path.dirname(path), temporary_name())
+    try:
+        write_bytes(temporary, data)
+        os.replace(temporary, path)
+    except BaseException as error:
+        _abandon(temporary, path, error)
+        raise
+
+
+def create_file(path: AnyPath, data: bytes) -> None:
+    """Write a file atomically and durably. Raises `FileExistsError` if the name is taken."""
+    folder = Path(path).parent
+    temporary = folder / temporary_name()
+    try:
+        write_bytes(temporary, data, durable=True)
+        _give_new_name(temporary, path)
+    except BaseException as error:
+        _abandon(temporary, path, error)
+        raise
+    temporary.unlink(missing_ok=True)
+    with suppress(OSError):  # Some shared file systems cannot flush a folder.
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def _give_new_name(temporary: Path, path: AnyPath) -> None:
+    try:
+        os.link(temporary, path)
+    except FileExistsError:
+        raise
+    except OSError:
+        # Without hard links, claim the name first so that no other writer is overwritten.
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o666))
+        os.replace(temporary, path)
+
+
+def _abandon(temporary: AnyPath, path: AnyPath, error: BaseException) -> None:
+    with suppress(OSError):
+        os.unlink(temporary)
+    if isinstance(error, OSError):
+        error.filename, error.filename2 = os.fspath(path), None

@@ -1,0 +1,112 @@
+"""Checks what users write against a model, and says what to mend."""
+
+import json
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import ErrorDetails
+
+from chatcompare.errors import InputError
+from chatcompare.files import AnyPath, decode_text, printable
+
+_PROBLEMS_SHOWN = 10
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class Settings(BaseModel):
+    """A table in which an unknown key is an error."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+def parse_json(text: str, place: str, first_line: int = 1) -> Any:
+    """Parse JSON in which no object repeats a key. `place` names the file."""
+
+    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        table = dict(pairs)
+        if len(table) < len(pairs):
+            seen: set[str] = set()
+            for key, _ in pairs:
+                if key in seen:
+                    raise ValueError(f"the key {key!r} is repeated")
+                seen.add(key)
+        return table
+
+    try:
+        value = json.loads(text, object_pairs_hook=unique)
+        if "\\ud" in text or "\\uD" in text:
+            json.dumps(value, ensure_ascii=False).encode()  # Half a surrogate pair is no text.
+    except json.JSONDecodeError as error:
+        line = first_line + error.lineno - 1
+        raise InputError(f"{place}:{line}: not valid JSON: {error.msg}") from None
+    except (ValueError, RecursionError) as error:
+        cause = "it nests too deeply" if isinstance(error, RecursionError) else error
+        line_note = "" if "\n" in text.strip() else f":{first_line}"
+        raise InputError(f"{place}{line_note}: not valid JSON: {cause}") from None
+    return value
+
+
+def validate_json(model: type[Model], data: bytes, file: AnyPath) -> Model:
+    place = printable(file)
+    return validate(model, parse_json(decode_text(data, file), place), place)
+
+
+def validate(model: type[Model], value: object, place: str) -> Model:
+    """Raises `InputError` with a line for each problem: the place, the key and the mend."""
+    try:
+        return model.model_validate(value)
+    except ValidationError as error:
+        # An unknown key comes first: it is usually the misspelling of one that is "missing".
+        problems = sorted(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        lines = [f"{place}: {_describe(model, problem)}" for problem in problems[:_PROBLEMS_SHOWN]]
+        if len(problems) > _PROBLEMS_SHOWN:
+            lines.append(f"{place}: and {len(problems) - _PROBLEMS_SHOWN} more problems")
+        raise InputError("\n".join(lines)) from None
+
+
+def _describe(model: type[BaseModel], problem: ErrorDetails) -> str:
+    location = [part for part in problem["loc"] if part != "[key]"]
+    key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location)
+    key = key.removeprefix(".")
+    given = problem["input"]
+    match problem["type"]:
+        case "extra_forbidden":
+            valid = _keys_at(model, location[:-1])
+            nearest = get_close_matches(str(location[-1]).lower(), valid, n=1, cutoff=0)
+            hint = f"; the nearest valid one is {nearest[0]!r}" if nearest else ""
+            return f"unknown key {key!r}{hint} (valid keys: {', '.join(valid)})"
+        case "missing":
+            return f"the key {key!r} is missing; add it"
+        case "value_error":
+            message = str(problem["ctx"]["error"])
+        case "model_type" | "model_attributes_type" | "dict_type":
+            message = f"should be a table of keys and values, not {_shown(given)}"
+        case _:
+            message = problem["msg"].removeprefix("Input ")
+            if not isinstance(given, Mapping | list):
+                message += f", not {_shown(given)}"
+    return f"{key}: {message}" if key else message
+
+
+def _shown(value: object) -> str:
+    return "a list" if isinstance(value, list) else repr(value)[:60]
+
+
+def _keys_at(model: type[BaseModel], location: list[str | int]) -> list[str]:
+    models = [model]
+    for part in location:
+        fields = [each.model_fields[str(part)] for each in models if part in each.model_fields]
+        if fields:
+            models = [inner for field in fields for inner in _models_in(field.annotation)]
+    names = (field.alias or name for each in models for name, field in each.model_fields.items())
+    return list(dict.fromkeys(names))
+
+
+def _models_in(annotation: object) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _models_in(argument)
