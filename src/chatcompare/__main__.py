@@ -1,0 +1,5 @@
+import sys
+
+from chatcompare.cli import main
+
+sys.exit(main())

@@ -1,0 +1,40 @@
+"""The command line. Each command imports what it needs only when it runs."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+from chatcompare.cli import compare_runs, fixtures, inspect, l2, run_folders, utr, utseg, workflow
+from chatcompare.errors import run_reporting_failures
+from chatcompare.version import BUILD
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="chatcompare", description="Compare and evaluate TalkBank CHAT transcripts."
+    )
+    parser.add_argument("--version", action="version", version=BUILD)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    compare_runs.register(commands)
+    run_folders.register(commands)
+    inspect.register(commands)
+    evaluators = commands.add_parser("eval", help="evaluate tagger output or replay evidence")
+    evaluations = evaluators.add_subparsers(required=True, metavar="EVALUATOR")
+    l2.register(evaluations)
+    utr.register(evaluations)
+    utseg.register(evaluations)
+    fixtures.register(commands)
+    workflow.register(commands)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and give its exit code."""
+    # Work is shared between processes, so numpy's threads would only cost start-up time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    argv = sys.argv[1:] if argv is None else argv
+    if argv[:1] == ["workflow"]:  # Everything after it, --help included, is Snakemake's.
+        return run_reporting_failures(lambda: workflow.run(argv[1:]))
+    arguments = build_parser().parse_args(argv)
+    return run_reporting_failures(lambda: arguments.run(arguments))

@@ -1,0 +1,5 @@
+from chatcompare.cli.arguments import Commands
+
+
+def register(commands: Commands) -> None:
+    pass
