@@ -1,0 +1,1 @@
+"""Measures chatcompare beside its peers. Run `python -m benchmarks --help`."""

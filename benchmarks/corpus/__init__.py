@@ -1,0 +1,1 @@
+"""Seeded, invented corpora with the statistics of real ones."""
