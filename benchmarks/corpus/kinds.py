@@ -216,6 +216,11 @@ _MEETING = replace(
     other_speaker_codes=True,
 )
 
+# A conversation, and what a speech recogniser hears.
+_ASR = replace(
+    _L2, languages=("eng",), marks=_UD.marks, tiers=(), revised_files=1, word_differences=0.2
+)
+
 KINDS = {
     "ud": _UD,
     "legacy": _LEGACY,
@@ -224,4 +229,5 @@ KINDS = {
     "cjk": _CJK,
     "ca": _CA,
     "meeting": _MEETING,
+    "asr": _ASR,
 }

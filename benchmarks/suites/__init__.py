@@ -1,0 +1,1 @@
+"""Each suite is a table of named cases."""
