@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 
 import pytest
+from rapidfuzz.distance import Levenshtein
 from support import PROJECT, SHARED, needs_shared, run
 
 from chatcompare.chat.lexemes import WOR_WORD
@@ -51,13 +52,20 @@ def test_a_recording_depends_only_on_its_arguments():
     assert generated("ud", 1) == first
 
 
-def test_most_ud_pairs_have_the_same_words_at_other_times():
-    pairs = [generated("ud", number, 700) for number in range(40)]
-    same = sum(spoken(Transcript(left)) == spoken(Transcript(right)) for left, right in pairs)
-    assert 32 <= same < 40
+def test_ud_pairs_have_the_same_words_at_other_times():
+    pairs = [generated("ud", number, 700) for number in range(10)]
     for left, right in pairs:
+        assert spoken(Transcript(left)) == spoken(Transcript(right))
         timed = [{line for line in side.splitlines() if b"\x15" in line} for side in (left, right)]
         assert len(timed[0] & timed[1]) < 0.1 * len(timed[0])
+
+
+@pytest.mark.parametrize(
+    ("kind", "rate"), [("legacy", 0.006), ("bilingual", 0.02), ("cjk", 0.05), ("ca", 0.35)]
+)
+def test_the_sides_differ_as_much_as_real_ones(kind, rate):
+    left, right = (spoken(Transcript(data)) for data in generated(kind, words=20_000))
+    assert Levenshtein.distance(left, right) / len(left) == pytest.approx(rate, rel=0.25)
 
 
 @pytest.mark.parametrize(("words", "per_file", "files"), [(5000, 100, 50), (9, 700, 1)])

@@ -40,7 +40,6 @@ class Kind:
     postcodes: float = 0.0
     conversation_analysis: bool = False
     # How the right side differs.
-    revised_files: float = 1.0
     word_differences: float = 0.0
     tag_differences: float = 0.0
     split_utterances: float = 0.0
@@ -55,7 +54,8 @@ def _retraces(per_100_words: float) -> tuple[Mark, ...]:
     )
 
 
-# ENNI: children's narratives, tagged with Universal Dependencies and aligned.
+# ENNI: children's narratives, tagged with Universal Dependencies and aligned. As there, the two
+# sides have the same words, so that no mode is spared a pair by finding it unpairable.
 _UD = Kind(
     languages=("eng",),
     words_per_file=700,
@@ -78,8 +78,6 @@ _UD = Kind(
     tiers=("mor", "gra", "wor"),
     linkers=(("+<", 0.07),),
     postcodes=0.07,
-    revised_files=0.1,
-    word_differences=0.01,
     tag_differences=0.02,
 )
 
@@ -217,9 +215,7 @@ _MEETING = replace(
 )
 
 # A conversation, and what a speech recogniser hears.
-_ASR = replace(
-    _L2, languages=("eng",), marks=_UD.marks, tiers=(), revised_files=1, word_differences=0.2
-)
+_ASR = replace(_L2, languages=("eng",), marks=_UD.marks, tiers=(), word_differences=0.2)
 
 KINDS = {
     "ud": _UD,

@@ -80,7 +80,7 @@ def speak(kind: Kind, words: int, chance: np.random.Generator) -> Speech:
 
 def revise(kind: Kind, speech: Speech, chance: np.random.Generator) -> Speech:
     """Half the word differences are substitutions; the rest, deletions and insertions."""
-    rate = kind.word_differences * (chance.random() < kind.revised_files)
+    rate = kind.word_differences
     copies = chance.choice(3, len(speech.ranks), p=[rate / 4, 1 - rate / 2, rate / 4])
     copies[0] = 1
     sources = np.arange(len(copies)).repeat(copies)
