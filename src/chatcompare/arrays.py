@@ -43,6 +43,9 @@ class Numbering(Generic[Key]):
             self.values.append(value)
         return number
 
+    def numbers(self, values: Iterable[Key]) -> list[int]:
+        return list(map(self.number, values))
+
 
 def pack(numbers: Iterable[int]) -> bytes:
     return array("i", numbers).tobytes()
@@ -84,6 +87,13 @@ def run_bounds(labels: Ints) -> Ints:
     is_bound = np.ones(len(labels) + 1, np.bool_)
     np.not_equal(labels[1:], labels[:-1], out=is_bound[1:-1])
     return where(is_bound)
+
+
+def count_values(values: Ints) -> tuple[Ints, Ints]:
+    """The distinct values in order, and how often each occurs. Quicker than `np.unique`."""
+    ordered = np.sort(values)
+    bounds = run_bounds(ordered)
+    return ordered.take(bounds[:-1]), bounds[1:] - bounds[:-1]
 
 
 def slices(values: list[Value], bounds: Ints) -> list[list[Value]]:

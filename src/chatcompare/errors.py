@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+CHECK_FAILED = 1
 BAD_INPUT = 2
 MACHINE_FAILURE = 6
 INTERRUPTED = 130

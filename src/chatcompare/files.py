@@ -1,6 +1,8 @@
 """Reading users' files, and writing ours so that each appears whole or not at all."""
 
 import os
+import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,6 +18,12 @@ TOO_LARGE = f"the file is larger than the limit of {megabytes(MAX_FILE_BYTES)}"
 def printable(name: str | bytes | os.PathLike[str]) -> str:
     """A path as valid Unicode: a byte that is not UTF-8 is written `\\xe9`."""
     return os.fsencode(name).decode(errors="backslashreplace")
+
+
+def print_path(path: AnyPath) -> None:
+    """Print a path exactly, for a script to use."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(os.fsencode(path) + b"\n")
 
 
 def read_input(path: AnyPath) -> bytes:
@@ -52,34 +60,65 @@ def read_bytes(path: AnyPath | bytes) -> bytes:
         return file.readall()
 
 
+class open_for_writing:
+    """Writes a file in place, which is safe only where no reader looks yet. Errors name it."""
+
+    def __init__(self, path: AnyPath, *, durable: bool = False) -> None:
+        self._path = path
+        self._durable = durable
+
+    def __enter__(self) -> Callable[[bytes], None]:
+        self._descriptor = os.open(self._path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)
+        return self._write
+
+    def _write(self, data: bytes) -> None:
+        try:
+            while (written := os.write(self._descriptor, data)) < len(data):
+                data = data[written:]
+            if self._durable:
+                os.fsync(self._descriptor)
+        except OSError as error:
+            error.filename = os.fspath(self._path)
+            raise
+
+    def __exit__(self, *failure: object) -> None:
+        os.close(self._descriptor)
+
+
 def write_bytes(path: AnyPath, data: bytes, *, durable: bool = False) -> None:
-    """Write in place, which is safe only where no reader looks yet."""
-    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)
-    try:
-        while (written := os.write(descriptor, data)) < len(data):
-            data = data[written:]
-        if durable:
-            os.fsync(descriptor)
-    except OSError as error:
-        error.filename = os.fspath(path)
-        raise
-    finally:
-        os.close(descriptor)
+    with open_for_writing(path, durable=durable) as write:
+        write(data)
 
 
 def temporary_name() -> str:
     return TEMPORARY_PREFIX + os.urandom(8).hex()
 
 
+class replacing:
+    """Gives a temporary path, which takes the place of `path` if all goes well."""
+
+    def __init__(self, path: AnyPath) -> None:
+        self._path = path
+        self._temporary = os.path.join(os.path.dirname(path), temporary_name())
+
+    def __enter__(self) -> str:
+        return self._temporary
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if error is not None:
+            _abandon(self._temporary, self._path, error)
+            return
+        try:
+            os.replace(self._temporary, self._path)
+        except OSError as failure:
+            _abandon(self._temporary, self._path, failure)
+            raise
+
+
 def replace_file(path: AnyPath, data: bytes) -> None:
     """Write a file atomically, over any that is there."""
-    temporary = os.path.join(os.path.dirname(path), temporary_name())
-    try:
+    with replacing(path) as temporary:
         write_bytes(temporary, data)
-        os.replace(temporary, path)
-    except BaseException as error:
-        _abandon(temporary, path, error)
-        raise
 
 
 def create_file(path: AnyPath, data: bytes) -> None:

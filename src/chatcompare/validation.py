@@ -1,11 +1,20 @@
 """Checks what users write against a model, and says what to mend."""
 
 import json
+import os
+import tomllib
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
-from typing import Any, TypeVar, get_args
+from typing import Annotated, Any, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PlainValidator,
+    ValidationError,
+)
 from pydantic_core import ErrorDetails
 
 from chatcompare.errors import InputError
@@ -14,6 +23,29 @@ from chatcompare.files import AnyPath, decode_text, printable
 _PROBLEMS_SHOWN = 10
 
 Model = TypeVar("Model", bound=BaseModel)
+
+
+def _path(given: object) -> str:
+    """Checked by hand, as pydantic would refuse a name that is not UTF-8."""
+    if not isinstance(given, str | os.PathLike):
+        raise ValueError(f"should be a path, not {_shown(given)}; put it in quotes")
+    path: str = os.fspath(given)
+    if not path or "\0" in path:
+        raise ValueError(f"{path!r} is not a path")
+    return os.path.expanduser(path)
+
+
+def _one_word(text: str) -> str:
+    if len(text.split()) != 1:
+        raise ValueError(f"{text!r} must be one word")
+    return text.strip()
+
+
+Word = Annotated[str, AfterValidator(_one_word)]
+Words = Annotated[
+    list[Word], BeforeValidator(lambda each: each.split() if isinstance(each, str) else each)
+]
+GivenPath = Annotated[str, PlainValidator(_path)]
 
 
 class Settings(BaseModel):
@@ -47,6 +79,13 @@ def parse_json(text: str, place: str, first_line: int = 1) -> Any:
         line_note = "" if "\n" in text.strip() else f":{first_line}"
         raise InputError(f"{place}{line_note}: not valid JSON: {cause}") from None
     return value
+
+
+def parse_toml(text: str, place: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{place}: not valid TOML: {error}") from None
 
 
 def validate_json(model: type[Model], data: bytes, file: AnyPath) -> Model:

@@ -119,8 +119,8 @@ class Layout:
         utterance_at_line[utterance_lines] = np.arange(len(utterance_lines))
         return utterance_at_line.take(above.take(entries))
 
-    def tiers(self, name: bytes) -> Tiers:
-        """The usable dependent tiers with this three-letter, lower-case name."""
+    def tiers(self, name: bytes, only: Ints | None = None) -> Tiers:
+        """The usable tiers with this three-letter name, of all utterances or `only` some."""
         entries = where(self._labelled(name))
         owners = self.owners(entries)
         orphaned = owners < 0
@@ -128,6 +128,8 @@ class Layout:
         self.warnings.add("orphan_tier", self.lines[entries[orphaned]].tolist())
         self.warnings.add("repeated_tier", self.lines[entries[repeated]].tolist())
         usable = ~(orphaned | repeated)
+        if only is not None:
+            usable &= np.bincount(only, minlength=len(self.utterance_entries) + 1).take(owners) > 0
         entries = entries[usable]
         bodies = self.texts(entries, skip=_LABEL_LENGTH)
         return Tiers(owners[usable], self.lines.take(entries), bodies, owners[repeated])

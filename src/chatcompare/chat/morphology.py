@@ -31,7 +31,8 @@ class Morphology:
     For each utterance: `states`. Chunks of a %mor tier lie together, its terminator's last.
     """
 
-    def __init__(self, transcript: Transcript) -> None:
+    def __init__(self, transcript: Transcript, dependencies_of: Ints | None = None) -> None:
+        """With `dependencies_of`, only those utterances' %gra tiers are read."""
         self.transcript = transcript
         self.tagset = transcript.lexicon.table(Tagset, Tagset)
         self.positions = transcript.positions(MOR)
@@ -40,7 +41,8 @@ class Morphology:
         self.states = np.full(len(transcript), Annotation.ABSENT, np.uint8)
         self.held_by_punctuation: list[int] = []
         self._read_mor(transcript.layout.tiers(b"mor"))
-        self._read_gra(transcript.layout.tiers(b"gra"))
+        if dependencies_of is None or len(dependencies_of):
+            self._read_gra(transcript.layout.tiers(b"gra", dependencies_of))
 
     def _read_mor(self, tiers: Tiers) -> None:
         tokens = self.tagset.encode_mor(tiers.bodies)

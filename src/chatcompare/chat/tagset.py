@@ -34,6 +34,7 @@ class Tagset:
         self.written: list[str] = []
         self.kinds = array("B")
         self.chunk_counts = array("i")
+        self.hosts = array("i")
         # Numbers that are equal where two items agree on that axis, in every chunk.
         self.lemmas = array("i")
         self.parts_of_speech = array("i")
@@ -79,6 +80,7 @@ class Tagset:
         self.written.append(item.written)
         self.kinds.append(kind)
         self.chunk_counts.append(len(chunks))
+        self.hosts.append(item.host)
         self.lemmas.append(self._keys.number(lemmas.replace("’", "'")))
         self.parts_of_speech.append(self.pos_labels.number("~".join([c.pos for c in chunks])))
         self.feature_sets.append(self._keys.number(tuple([frozenset(c.features) for c in chunks])))

@@ -24,7 +24,7 @@ from chatcompare.chat.lexemes import (
 )
 from chatcompare.chat.lexicon import Lexicon, drop_bullets, keep_bullets
 from chatcompare.chat.scopes import resolve_scopes
-from chatcompare.files import read_input
+from chatcompare.files import printable, read_input
 from chatcompare.limits import MAX_SPEAKERS
 
 _ALL_ROLES = 0xFFFF
@@ -159,7 +159,7 @@ def naming(file: str | os.PathLike[str]) -> Iterator[None]:
     try:
         yield
     except ChatError as error:
-        raise ChatError(error.line, error.cause, os.fspath(file)) from None
+        raise ChatError(error.line, error.cause, printable(file)) from None
 
 
 def read_transcript(path: str | os.PathLike[str]) -> Transcript:

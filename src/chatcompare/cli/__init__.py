@@ -1,12 +1,12 @@
 """The command line. Each command imports what it needs only when it runs."""
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
 
 from chatcompare.cli import compare_runs, fixtures, inspect, l2, run_folders, utr, utseg, workflow
 from chatcompare.errors import run_reporting_failures
+from chatcompare.process import tune_process
 from chatcompare.version import BUILD
 
 
@@ -31,8 +31,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and give its exit code."""
-    # Work is shared between processes, so numpy's threads would only cost start-up time.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    tune_process()
     argv = sys.argv[1:] if argv is None else argv
     if argv[:1] == ["workflow"]:  # Everything after it, --help included, is Snakemake's.
         return run_reporting_failures(lambda: workflow.run(argv[1:]))

@@ -1,5 +1,101 @@
-from chatcompare.cli.arguments import Commands
+"""Commands on finished results: `review`, `contrast`, `export` and `prune`."""
+
+import argparse
+import os
+import sys
+
+from chatcompare.cli.arguments import Commands, whole_number
+from chatcompare.errors import InputError
+from chatcompare.files import print_path, printable, replace_file
+from chatcompare.limits import MEGABYTE
 
 
 def register(commands: Commands) -> None:
-    pass
+    review = commands.add_parser("review", help="write a page of one pair's differences")
+    review.add_argument(
+        "folder", metavar="RUN", help="a run folder, such as OUTPUT/latest/transcribe"
+    )
+    review.add_argument("pair", metavar="PAIR", help="a file of the pair, or the start of its id")
+    review.add_argument("--output", metavar="FILE", help="default: review-ID.html, here")
+    review.set_defaults(run=_review)
+
+    contrast = commands.add_parser("contrast", help="compare two comparisons that share a side")
+    contrast.add_argument("a", metavar="RUN_A")
+    contrast.add_argument("b", metavar="RUN_B")
+    contrast.add_argument("--json", action="store_true", help="print JSON instead of a table")
+    contrast.set_defaults(run=_contrast)
+
+    export = commands.add_parser("export", help="write a run folder's tables as Parquet")
+    export.add_argument("folder", metavar="RUN")
+    export.add_argument("--output", metavar="DIR", help="default: RUN/parquet")
+    export.set_defaults(run=_export)
+
+    prune = commands.add_parser("prune", help="remove old run folders and unused cache entries")
+    prune.add_argument("output", metavar="OUTPUT")
+    prune.add_argument(
+        "--keep", type=whole_number, required=True, metavar="N", help="runs to keep, of each mode"
+    )
+    prune.add_argument("--dry-run", action="store_true", help="only say what would be removed")
+    prune.set_defaults(run=_prune)
+
+
+def _review(arguments: argparse.Namespace) -> int:
+    from chatcompare.report.comparison_folder import ComparisonFolder
+    from chatcompare.report.page import pair_page
+
+    run = ComparisonFolder(arguments.folder)
+    pair = run.find_pair(arguments.pair)
+    path = arguments.output or f"review-{pair['pair_id'][:12]}.html"
+    if os.path.exists(path) and not path.lower().endswith((".html", ".htm")):
+        raise InputError(
+            f"--output: {printable(path)} exists and is not a page; choose another name"
+        )
+    page = pair_page(run, pair)
+    os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+    replace_file(path, page)
+    print_path(path)
+    return 0
+
+
+def _contrast(arguments: argparse.Namespace) -> int:
+    from chatcompare.report.comparison_folder import ComparisonFolder
+    from chatcompare.report.contrast import contrast
+    from chatcompare.report.contrast_text import describe_contrast
+    from chatcompare.runs.identity import pretty_json
+
+    a = ComparisonFolder(arguments.a)
+    result = contrast(a, ComparisonFolder(arguments.b))
+    if arguments.json:
+        sys.stdout.buffer.write(pretty_json(result))
+    else:
+        print(describe_contrast(a.mode, result))
+    return 0
+
+
+def _export(arguments: argparse.Namespace) -> int:
+    from chatcompare.report.frames import export_tables
+
+    for path in export_tables(arguments.folder, arguments.output):
+        print_path(path)
+    return 0
+
+
+def _prune(arguments: argparse.Namespace) -> int:
+    from chatcompare.runs.prune import plan_pruning, prune
+
+    pruning = plan_pruning(arguments.output, arguments.keep)
+    verb = "would remove" if arguments.dry_run else "removing"
+    for run_id, seal in pruning.runs.items():
+        print(f"{verb} {printable(pruning.output.run_folder(run_id))} ({seal.kind})")
+    for run_id in pruning.unknown_runs:
+        print(
+            f"keeping {printable(pruning.output.run_folder(run_id))}: the cache has no record of it"
+        )
+    print(
+        f"{verb} {len(pruning.runs)} run folder(s) and {len(pruning.records)} cache record(s), "
+        f"{pruning.bytes_freed() / MEGABYTE:.1f} MB",
+        flush=True,
+    )
+    if not arguments.dry_run:
+        prune(pruning)
+    return 0

@@ -1,0 +1,1 @@
+"""The three comparisons: pure functions from two transcripts to a result."""

@@ -1,0 +1,74 @@
+"""One side's morphological analyses, looked up by column."""
+
+from functools import cached_property
+
+import numpy as np
+
+from chatcompare.arrays import Ints, look_up, where
+from chatcompare.chat.morphology import Annotation, Morphology
+from chatcompare.compare.columns import NO_TOKEN, of_tokens
+from chatcompare.compare.sides import Side
+
+_ROOT = -1
+# Keeps the offsets of chunks that belong to no word apart from those of clitics.
+_APART = 1 << 20
+
+
+class Analyses:
+    """For each column: this side's `words` (as in its `Morphology`), `states` and `items`."""
+
+    def __init__(self, morphology: Morphology, side: Side, tokens: Ints) -> None:
+        self.morphology = morphology
+        self.tagset = morphology.tagset
+        self.words = of_tokens(side.order, tokens, NO_TOKEN)
+        self._word_states = morphology.states.take(morphology.utterances)
+        self.states = of_tokens(self._word_states, self.words, Annotation.NO_MAIN_TOKEN)
+        self.items = of_tokens(morphology.items, self.words)
+        self.first_chunks = of_tokens(morphology.first_chunks, self.words)
+        self.chunk_counts = look_up(self.tagset.chunk_counts, self.items)
+
+    @cached_property
+    def relations(self) -> Ints:
+        """For each column, a number for the relations of all its chunks."""
+        relations, labels = self.morphology.relations, self.tagset.relations
+        joined = relations.take(self.first_chunks)
+        several = where((self.chunk_counts > 1) & (self.states == Annotation.COMPLETE))
+        starts = self.first_chunks.take(several)
+        spans = map(slice, starts.tolist(), (starts + self.chunk_counts.take(several)).tolist())
+        name = labels.values.__getitem__
+        joined[several] = labels.numbers(
+            ["~".join(map(name, relations[span].tolist())) for span in spans]
+        )
+        return joined
+
+    @cached_property
+    def _owners(self) -> Ints:
+        """For each chunk, its word; for a terminator or an omitted word, the word beside it."""
+        morphology = self.morphology
+        words = where(self._word_states == Annotation.COMPLETE)
+        utterances = morphology.utterances.take(words)
+        owners = np.zeros(len(morphology.heads), np.intp)
+        owners[morphology.chunk_starts.take(utterances[::-1])] = words[::-1]
+        owners[morphology.first_chunks.take(words)] = words
+        return np.maximum.accumulate(owners)
+
+    def head_words(self, chunks: Ints) -> Ints:
+        """The word that each chunk's head belongs to, or -1 at a root."""
+        heads = self.morphology.heads.take(chunks)
+        return np.where(heads == _ROOT, _ROOT, self._owners.take(heads))
+
+    def head_places(self, chunks: Ints) -> tuple[Ints, Ints]:
+        """Where each chunk's head is, in terms that both sides share: a column and an offset."""
+        morphology = self.morphology
+        words = self.head_words(chunks)
+        items = of_tokens(morphology.items, words)
+        offsets = morphology.heads.take(chunks) - of_tokens(morphology.first_chunks, words, _ROOT)
+        beyond = offsets - look_up(self.tagset.chunk_counts, items)
+        within = offsets - look_up(self.tagset.hosts, items)
+        offsets = np.where(
+            offsets < 0, offsets - _APART, np.where(beyond >= 0, beyond + _APART, within)
+        )
+        column_of_word = np.empty(len(morphology.positions) + 1, np.intp)
+        column_of_word[self.words] = np.arange(len(self.words))
+        column_of_word[_ROOT] = _ROOT
+        return column_of_word.take(words), offsets

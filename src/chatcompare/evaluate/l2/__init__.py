@@ -1,0 +1,1 @@
+"""How the code-switched words of tagged transcripts were analysed."""

@@ -1,0 +1,110 @@
+"""Finds the `@s` words of a transcript, each with its %mor item and %gra relation."""
+
+import numpy as np
+
+from chatcompare.arrays import Ints, look_up, pick, where
+from chatcompare.chat.diagnostics import MISSING_END
+from chatcompare.chat.languages import resolve_marker, span_markers, utterance_languages
+from chatcompare.chat.lexemes import MOR_WORD, SWITCHED
+from chatcompare.chat.mor import MorItem
+from chatcompare.chat.morphology import Annotation, Morphology
+from chatcompare.chat.scopes import targets_of
+from chatcompare.chat.transcript import Transcript
+from chatcompare.evaluate.l2.results import (
+    L2XXX,
+    MISSING_MOR,
+    OUTCOMES,
+    SPLICED,
+    FileResult,
+    SwitchedWord,
+    Tagging,
+)
+
+_SWITCHED_WORD = MOR_WORD | SWITCHED
+_NOT_ANALYSED = "L2"  # Taggers write `L2|xxx`; legacy MOR writes `L2|` and the word.
+
+
+def analyse(transcript: Transcript) -> FileResult:
+    in_mor, marked = _switched_positions(transcript)
+    utterances = transcript.utterance_at.take(in_mor)
+    morphology = Morphology(transcript, dependencies_of=utterances)
+    return FileResult(
+        transcript.languages,
+        _words(morphology, in_mor, marked, utterances) if len(in_mor) else [],
+        _outcomes(morphology),
+        MISSING_END in transcript.warnings.lines,
+    )
+
+
+def _switched_positions(transcript: Transcript) -> tuple[Ints, Ints]:
+    """For each row, the word that has the %mor item and the word that has the marker.
+
+    They differ where only the spoken form of a replaced word is marked.
+    """
+    roles = transcript.roles
+    own = where(roles & _SWITCHED_WORD == _SWITCHED_WORD)
+    marked_at = dict(zip(own.tolist(), own.tolist(), strict=True))
+    kinds = transcript.kinds.tobytes()
+    for code in transcript.scopes.replacements:
+        spoken = transcript.scopes.item_start[code]
+        marked = next((each for each in range(spoken, code) if roles[each] & SWITCHED), None)
+        if marked is not None:
+            targets = [each for each in targets_of(kinds, code) if roles[each] & MOR_WORD]
+            if targets and not any(each in marked_at for each in targets):
+                marked_at[targets[0]] = marked
+    if len(marked_at) == len(own):
+        return own, own
+    in_mor, marked_words = np.array(sorted(marked_at.items())).T
+    return in_mor, marked_words
+
+
+def _words(
+    morphology: Morphology, in_mor: Ints, marked: Ints, utterances: Ints
+) -> list[SwitchedWord]:
+    transcript, tagset = morphology.transcript, morphology.tagset
+    words = morphology.positions.searchsorted(in_mor)
+    items = morphology.items.take(words)
+    # A chunk with no %gra entry has the relation "".
+    relations = morphology.relations.take(
+        morphology.first_chunks.take(words) + look_up(tagset.hosts, items)
+    )
+    relations[morphology.states.take(utterances) != Annotation.COMPLETE] = 0
+
+    spans = span_markers(transcript)
+    lexemes = transcript.lexemes_at(marked)
+    contexts = pick(utterance_languages(transcript), utterances)
+    languages = [
+        resolve_marker(lexeme.language or spans[position], context, transcript.languages)
+        for lexeme, position, context in zip(lexemes, marked.tolist(), contexts, strict=True)
+    ]
+    surfaces = [lexeme.text for lexeme in lexemes]
+    taggings = map(
+        _tagging,
+        languages,
+        surfaces,
+        pick(tagset.items, items),
+        pick(tagset.relations.values, relations),
+    )
+    speakers = pick(transcript.speakers, transcript.speaker_of.take(utterances))
+    return list(map(SwitchedWord, taggings, transcript.lines.take(utterances).tolist(), speakers))
+
+
+def _tagging(language: str, surface: str, item: MorItem, relation: str) -> Tagging:
+    if not item.chunks:
+        return Tagging(language, surface, "", "", "", "", "", MISSING_MOR)
+    pos, lemma, features = item.chunks[item.host]
+    status = L2XXX if _NOT_ANALYSED in [chunk.pos for chunk in item.chunks] else SPLICED
+    return Tagging(
+        language, surface, item.written, pos, lemma, "-".join(features), relation, status
+    )
+
+
+def _outcomes(morphology: Morphology) -> list[int]:
+    states, has_words = morphology.states, morphology.word_counts > 0
+    outcomes = np.where(has_words, OUTCOMES.index("aligned"), OUTCOMES.index("not_applicable"))
+    outcomes[states == Annotation.MISALIGNED] = OUTCOMES.index("count_mismatch_in_file")
+    outcomes[(states == Annotation.ABSENT) & has_words] = OUTCOMES.index(
+        "pipeline_absorbed_failure"
+    )
+    counts: list[int] = np.bincount(outcomes, minlength=len(OUTCOMES)).tolist()
+    return counts

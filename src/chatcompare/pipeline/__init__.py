@@ -1,0 +1,1 @@
+"""The steps (hash, plan, compute, aggregate), written once for every kind of job."""

@@ -1,0 +1,1 @@
+"""The L2 evaluation, as a kind of job."""

@@ -1,0 +1,109 @@
+"""Plans an L2 evaluation. A file's stored result depends on its bytes alone."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from chatcompare.errors import InputError
+from chatcompare.evaluate.l2.results import FileResult
+from chatcompare.files import printable
+from chatcompare.pipeline.l2.selection import EvalSet, Selection, select
+from chatcompare.pipeline.model import Item, Run, Unread
+from chatcompare.runs.identity import identity
+from chatcompare.runs.listing import Source, is_resource_fork
+from chatcompare.runs.store import Part, Record
+from chatcompare.version import ALGORITHM_VERSIONS, REPORT_VERSION
+
+if TYPE_CHECKING:
+    from chatcompare.chat.lexicon import Lexicon
+    from chatcompare.runs.outcome import Findings
+    from chatcompare.runs.run_folder import Draft
+
+KIND = "l2_morphotag"
+
+
+class FileTask:
+    seconds_per_megabyte = 0.02
+
+    def compute(self, item: Item, contents: list[bytes | Unread], lexicon: Lexicon) -> Record:
+        from chatcompare.chat.diagnostics import ChatError
+        from chatcompare.chat.transcript import Transcript
+        from chatcompare.evaluate.l2.words import analyse
+
+        (data,) = contents
+        try:
+            result = (
+                FileResult(error=f": {data.cause}")
+                if isinstance(data, Unread)
+                else analyse(Transcript(data, lexicon))
+            )
+        except ChatError as error:
+            result = FileResult(error=f":{error.line}: {error.cause}")
+        return Record(b"", {"result": Part.of([msgspec.msgpack.encode(result)])})
+
+
+@dataclass(frozen=True)
+class L2Report:
+    """All that the report depends on, besides the files."""
+
+    input: str
+    eval_set: str | None
+    function_words_file: str | None
+    function_words: dict[str, list[str]]
+    pair_keys: dict[str, str]  # Empty without an eval set.
+    missing: list[str]  # Messages, one for each entry that has no file.
+    unlisted: list[str]
+    strict: bool
+
+    def write(self, run: Run, records: Iterator[Record], draft: Draft) -> Findings:
+        from chatcompare.pipeline.l2.publishing import write_l2
+
+        return write_l2(self, run, records, draft)
+
+
+@dataclass(frozen=True)
+class L2Planner:
+    input: str
+    eval_set: EvalSet | None
+    function_words: dict[str, list[str]]
+    function_words_file: str | None
+    strict: bool
+
+    def plan(self, listings: list[list[Source]]) -> list[Run]:
+        sources = [source for source in listings[0] if not is_resource_fork(source.name)]
+        folder, eval_set = printable(self.input), self.eval_set
+        selection = Selection({}, [])
+        unlisted = []
+        if eval_set:
+            selection = select(eval_set, [source.name for source in sources])
+            unlisted = [source.name for source in sources if source.name not in selection.pair_keys]
+            sources = [source for source in sources if source.name in selection.pair_keys]
+        if not sources:
+            named = f" that {eval_set.name} names" if eval_set else ""
+            raise InputError(f"{folder} holds no .cha file{named}; check the folder")
+
+        version, task = ALGORITHM_VERSIONS[KIND], FileTask()
+        items = [
+            Item(identity((KIND, version, each.blake3 or each.error)), (each,), task)
+            for each in sources
+        ]
+        eval_name = eval_set.name if eval_set else None
+        report = L2Report(
+            folder,
+            eval_name,
+            self.function_words_file and printable(self.function_words_file),
+            self.function_words,
+            selection.pair_keys,
+            [
+                f"{eval_name}:{entry.line}: no file matches {entry.path!r}"
+                for entry in selection.without_file
+            ],
+            unlisted,
+            self.strict,
+        )
+        files = [(source.name, item.id) for source, item in zip(sources, items, strict=True)]
+        return [Run(KIND, "l2-morphotag", identity((REPORT_VERSION, report, files)), items, report)]

@@ -1,0 +1,78 @@
+"""What a kind of job supplies: its identities, its computation and its report.
+
+A job is planned into runs. A run is a list of items, and becomes one run folder.
+All of these are pickled between Snakemake's jobs, so they import nothing heavy.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from chatcompare.limits import MEGABYTE
+from chatcompare.runs.listing import Root, Source
+
+if TYPE_CHECKING:
+    from chatcompare.chat.lexicon import Lexicon
+    from chatcompare.runs.outcome import Findings
+    from chatcompare.runs.run_folder import Draft
+    from chatcompare.runs.store import Record
+
+_SECONDS_PER_ITEM = 0.0005
+
+
+class Unread(NamedTuple):
+    """Stands for the bytes of an input that cannot be read."""
+
+    cause: str
+
+
+class Task(Protocol):
+    @property
+    def seconds_per_megabyte(self) -> float: ...
+
+    def compute(self, item: Item, contents: list[bytes | Unread], lexicon: Lexicon) -> Record:
+        """A function of `contents` and of what the item's id covers, and of nothing else."""
+
+
+class Item(NamedTuple):
+    id: str
+    sources: tuple[Source, ...]
+    task: Task
+
+    @property
+    def size(self) -> int:
+        return sum(source.size for source in self.sources)
+
+    @property
+    def seconds(self) -> float:
+        return _SECONDS_PER_ITEM + self.size / MEGABYTE * self.task.seconds_per_megabyte
+
+
+class Report(Protocol):
+    def write(self, run: Run, records: Iterator[Record], draft: Draft) -> Findings: ...
+
+
+@dataclass
+class Run:
+    kind: str  # Names its link in `latest/`.
+    title: str
+    id: str
+    items: list[Item]
+    report: Report
+    extra_files: dict[str, bytes] = field(default_factory=dict)  # Relative to the output.
+
+
+class Planner(Protocol):
+    def plan(self, listings: list[list[Source]]) -> list[Run]:
+        """`listings` has the files of each root. Raises `InputError`; writes nothing."""
+
+
+@dataclass
+class Job:
+    roots: list[Root]
+    output: str
+    planner: Planner
+    settings_files: list[str]  # What it was read from, besides the roots.
+    recompute: bool = False

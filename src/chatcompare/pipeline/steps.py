@@ -1,0 +1,108 @@
+"""Planning and aggregating. Both drivers call these, so their results cannot differ."""
+
+import os
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from chatcompare.files import read_bytes, replace_file
+from chatcompare.pipeline.model import Item, Job, Run
+from chatcompare.runs.listing import Source
+from chatcompare.runs.outcome import Outcome
+from chatcompare.runs.output import Output
+from chatcompare.runs.store import Record, Store
+
+_POLL_SECONDS = 0.5
+
+
+@dataclass
+class Schedule:
+    """A job's runs, and the items that the store lacks."""
+
+    output: str
+    runs: list[Run]
+    missing: dict[str, Item]
+    recompute: bool
+
+    def missing_files(self) -> list[str]:
+        """A line for each item to compute: its files, between tabs."""
+        lines = (
+            "\t".join(source.name for source in item.sources) for item in self.missing.values()
+        )
+        return list(dict.fromkeys(lines))
+
+    def forecast(self) -> list[str]:
+        counts = [
+            (run, len({item.id for item in run.items} & self.missing.keys())) for run in self.runs
+        ]
+        return [
+            f"{run.title}: {count} to compute, {len(run.items) - count} to reuse"
+            for run, count in counts
+        ]
+
+
+def plan(job: Job, listings: list[list[Source]], *, dry_run: bool = False) -> Schedule:
+    runs = job.planner.plan(listings)
+    output = Output(job.output)
+    for run in () if dry_run else runs:
+        output.lease(run.id, [item.id for item in run.items])
+    present = set() if job.recompute else output.store.ids()
+    missing = {
+        item.id: item
+        for run in runs
+        for item in run.items
+        if item.id not in present or not output.store.has(item.id)
+    }
+    return Schedule(job.output, runs, missing, job.recompute)
+
+
+def aggregate(schedule: Schedule, threads: int, patience_seconds: float = 0) -> list[Outcome]:
+    """Publish every run. A shared disk is given `patience_seconds` to show each record."""
+    output = Output(schedule.output)
+    outcomes = []
+    for run in schedule.runs:
+        computed = {item.id for item in run.items} & schedule.missing.keys()
+        records = _records(output.store, run.items, computed, patience_seconds)
+        for name, data in run.extra_files.items():
+            _keep(os.path.join(output.path, name), data)
+        findings = output.publish(
+            run.kind,
+            run.id,
+            [item.id for item in run.items],
+            partial(run.report.write, run, records),
+            rewrite=schedule.recompute,
+            threads=threads,
+        )
+        folder = output.run_folder(run.id)
+        outcomes.append(
+            Outcome(run.title, folder, len(computed), len(run.items) - len(computed), findings)
+        )
+    return outcomes
+
+
+def _records(
+    store: Store, items: list[Item], computed: set[str], patience: float
+) -> Iterator[Record]:
+    """Every item's record. One that was lost since planning is computed again."""
+    worker = None
+    for item in items:
+        record = store.get(item.id)
+        while record is None and patience > 0:
+            time.sleep(_POLL_SECONDS)
+            patience -= _POLL_SECONDS
+            store.ids()  # Listing a folder refreshes a network file system's view of it.
+            record = store.get(item.id)
+        if record is None:
+            from chatcompare.pipeline.worker import Worker
+
+            worker = worker or Worker(store)
+            record = worker.compute(item)
+            computed.add(item.id)
+        yield record
+
+
+def _keep(path: str, data: bytes) -> None:
+    if not (os.path.isfile(path) and read_bytes(path) == data):
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        replace_file(path, data)

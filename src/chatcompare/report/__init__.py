@@ -1,0 +1,1 @@
+"""Aggregates, statistics, tables and the review page."""

@@ -1,0 +1,103 @@
+"""Reads a finished comparison back from its run folder, wherever that has been copied."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+from typing import Any
+
+import msgspec
+
+from chatcompare.compare.modes import MODE_OF_SUBJECT, MODES
+from chatcompare.errors import InputError
+from chatcompare.files import AnyPath, printable, read_bytes
+
+_SHORTEST_ID_PREFIX = 6
+
+Pair = dict[str, Any]
+
+
+class _Result(msgspec.Struct):
+    totals: dict[str, Any] = {}
+
+
+class _Outcome(msgspec.Struct):
+    result: _Result | None = None
+
+
+_decode_outcome = msgspec.json.Decoder(_Outcome).decode
+
+
+class StoredPair(msgspec.Struct):
+    pair_id: str
+    left_artifact: str
+    right_artifact: str
+    group: str | None
+    aggregate: dict[str, str]
+    outcome: msgspec.Raw  # Decoded on demand: a large corpus has a hundred megabytes of these.
+
+    def totals(self) -> dict[str, Any]:
+        """Its counts and rates; none if it is unpairable."""
+        result = _decode_outcome(self.outcome).result
+        return result.totals if result else {}
+
+
+class ComparisonFolder:
+    """`report` is report.json without its `pairs`."""
+
+    def __init__(self, path: AnyPath) -> None:
+        self.path = os.fspath(path)
+        self.name = printable(path)
+        file = os.path.join(self.path, "report.json")
+        if not os.path.isfile(file):
+            latest = [
+                f"latest/{mode}" for mode in MODES if os.path.isdir(f"{self.path}/latest/{mode}")
+            ]
+            hint = f"; inside it, try {' or '.join(latest)}" if latest else ""
+            raise InputError(f"{self.name} is not the run folder of a comparison{hint}")
+        with self.reading("report.json"):
+            top = msgspec.json.decode(read_bytes(file), type=dict[str, msgspec.Raw])
+            pairs = top.pop("pairs")
+            self.report: dict[str, Any] = {
+                key: msgspec.json.decode(raw) for key, raw in top.items()
+            }
+            if (self.report.get("tool"), self.report["schema_version"]) != ("chatcompare", 1):
+                raise InputError(f"{printable(file)} is from another program or a later version")
+            self.mode = MODE_OF_SUBJECT[self.report["subject"]]
+            self.pairs = msgspec.json.decode(pairs, type=list[StoredPair])
+
+    @contextmanager
+    def reading(self, name: str) -> Iterator[None]:
+        """Report a file that is missing, or is not as it was written."""
+        try:
+            yield
+        except (FileNotFoundError, KeyError, TypeError, ValueError, msgspec.MsgspecError) as error:
+            raise damaged(os.path.join(self.path, name), error) from None
+
+    def find_pair(self, wanted: str) -> Pair:
+        """By either file's path or name, or by the start of its id."""
+        tests: list[Callable[[StoredPair], bool]] = [
+            lambda pair: wanted == pair.left_artifact,
+            lambda pair: wanted == pair.right_artifact,
+            lambda pair: len(wanted) >= _SHORTEST_ID_PREFIX and pair.pair_id.startswith(wanted),
+            lambda pair: f"/{pair.left_artifact}".endswith((f"/{wanted}", f"/{wanted}.cha")),
+        ]
+        for test in tests:
+            match list(filter(test, self.pairs)):
+                case [pair]:
+                    found: Pair = msgspec.json.decode(msgspec.json.encode(pair))
+                    return found
+                case [first, second, *_]:
+                    raise InputError(
+                        f"{wanted} could be {first.left_artifact} or {second.left_artifact}; "
+                        "give the whole path"
+                    )
+        nearest = get_close_matches(wanted, [pair.left_artifact for pair in self.pairs], n=1)
+        hint = f"; the nearest is {nearest[0]}" if nearest else "; pairs.csv lists them"
+        raise InputError(f"{self.name} has no pair {printable(wanted)}{hint}")
+
+
+def damaged(path: str, error: Exception) -> InputError:
+    return InputError(
+        f"{printable(path)} is missing or damaged ({error}); run the command that made it again"
+    )

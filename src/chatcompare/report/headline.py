@@ -1,0 +1,89 @@
+"""What the terminal says about a comparison."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from chatcompare.chat.diagnostics import MISSING_END
+from chatcompare.compare.modes import SIDES, Mode, Rate
+from chatcompare.report.pair_summary import PairEntry
+
+_SHOWN = 10
+
+
+def format_value(value: float | None, unit: str, sign: str = "") -> str:
+    if value is None:
+        return "undefined"
+    if unit == "ms":
+        return f"{value:{sign}.1f} ms"
+    # Rounding must not pass a few differences off as none.
+    if not sign and (0 < value < 0.00005 or 0.99995 <= value < 1):
+        return "<0.01%" if value < 0.5 else ">99.99%"
+    return f"{value:{sign}.2%}"
+
+
+def format_interval(interval: Sequence[float] | None, unit: str, sign: str = "") -> str:
+    return " to ".join(format_value(end, unit, sign) for end in interval or ())
+
+
+def some(lines: Sequence[str], what: str, where: str) -> list[str]:
+    """The first few lines, and where the rest are."""
+    more = (
+        [f"... and {len(lines) - _SHOWN} more {what}; see {where}"] if len(lines) > _SHOWN else []
+    )
+    return [*lines[:_SHOWN], *more]
+
+
+def headline(mode: Mode, report: Mapping[str, Any]) -> list[str]:
+    aggregate = report["aggregate"]
+    held_out = f", {aggregate['held_out']} held out" if aggregate["held_out"] else ""
+    if "unit" in aggregate:
+        unit = {"character": "characters", "mixed": "mixed units"}.get(aggregate["unit"], "words")
+        size = f"{aggregate['left_words']:,} left and {aggregate['right_words']:,} right {unit}"
+    else:
+        size = f"{aggregate['compared_tokens']:,} tokens"
+    first, *others = mode.headline_rates
+    rates = [first, *(rate for rate in others if aggregate[rate.key] is not None)]
+    width = max(len(rate.label) for rate in rates)
+    return [
+        f"Pooled over {aggregate['included']:,} pair(s){held_out}: {size}",
+        *(_figure(rate, aggregate, width) for rate in rates),
+    ]
+
+
+def _figure(rate: Rate, aggregate: Mapping[str, Any], width: int) -> str:
+    interval = format_interval(aggregate[f"{rate.name}_interval"], rate.unit)
+    line = f"{rate.label:{width}}  {format_value(aggregate[rate.key], rate.unit):>9}"
+    return f"{line}  (95% interval {interval})" if interval else line
+
+
+def problems(report: Mapping[str, Any], entries: list[PairEntry]) -> list[str]:
+    aggregate = report["aggregate"]
+    cut_short = [
+        f"warning: {side} file {warning.describe(name)}"
+        for entry in entries
+        for side, name, warnings in zip(
+            SIDES, (entry.left, entry.right), entry.summary.warnings, strict=False
+        )
+        for warning in warnings
+        if warning.kind == MISSING_END
+    ]
+    suspects = [
+        f"note: {each['left_artifact']} looks {each['kind']}: {each['detail']}"
+        for each in aggregate["suspect_pairs"]
+    ]
+    unpairable = [f"unpairable: {e.left}: {e.summary.reason}" for e in entries if e.summary.reason]
+    lines = some(cut_short, "files without @End", "report.json")
+    if slips := sum(any(entry.summary.warnings) for entry in entries):
+        lines.append(f"note: {slips} pair(s) were read with warnings, which report.json lists")
+    for side in SIDES:
+        if unpaired := report["unpaired_files"][side]:
+            names = ", ".join(unpaired[:3]) + ", ..." * (len(unpaired) > 3)
+            lines.append(f"warning: {len(unpaired)} {side} file(s) have no partner: {names}")
+        if words := aggregate[f"unscored_{side}_words"]:
+            lines.append(f"note: {words:,} {side} word(s) of unmatched speakers were not scored")
+    lines += some(suspects, "such pairs", "report.json")
+    if suspects:
+        lines.append(
+            "note: they are still counted; report.html has the plan lines that hold them out"
+        )
+    return lines + some(unpairable, "unpairable pairs", "pairs.csv")

@@ -1,0 +1,1 @@
+"""Manifests, plans, identities, the store and batching. Nothing here knows CHAT."""

@@ -1,0 +1,125 @@
+"""An output folder: run folders, links to the newest, and the cache behind them."""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+import msgspec
+from msgspec import Struct
+
+from chatcompare.errors import InputError
+from chatcompare.files import printable, temporary_name
+from chatcompare.runs.listing import is_inside
+from chatcompare.runs.outcome import Findings
+from chatcompare.runs.run_folder import Digests, Draft, is_intact, reveal, scratch_folder
+from chatcompare.runs.store import Store, read_checked, write_checked
+
+HIDDEN_OUTPUT = ".chatcompare"  # The output proper, inside a folder of plain reports.
+
+_OWN_FOLDERS = ("runs", "latest", "cache", "manifests")
+
+
+class Seal(Struct):
+    """What a run folder was made from, and what it must hold."""
+
+    kind: str
+    item_ids: list[str]
+    digests: Digests
+    findings: Findings
+
+
+def check_output(output: str, roots: Iterable[str], key: str) -> None:
+    """Refuse an output that would change an input. `key` says where the user gave it."""
+    if os.path.lexists(output) and not os.path.isdir(output):
+        raise InputError(f"{key}: {printable(output)} is not a folder; choose another output")
+    for root in roots:
+        if is_inside(output, root) or any(
+            is_inside(root, os.path.join(output, own)) for own in _OWN_FOLDERS
+        ):
+            raise InputError(
+                f"{key}: writing to {printable(output)} would change the input folder "
+                f"{printable(root)}; choose an output outside it"
+            )
+
+
+class Output:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.store = Store(path)
+        self.seals = os.path.join(path, "cache", "seals")
+        self.leases = os.path.join(path, "cache", "leases")
+        self.scratch = os.path.join(path, "cache", "scratch")
+
+    def run_folder(self, run_id: str) -> str:
+        return os.path.join(self.path, "runs", run_id)
+
+    def latest(self, kind: str) -> str:
+        return os.path.join(self.path, "latest", kind)
+
+    def latest_id(self, kind: str) -> str:
+        with suppress(OSError):
+            return os.path.basename(os.readlink(self.latest(kind)))
+        return ""
+
+    def seal(self, run_id: str) -> Seal | None:
+        data = read_checked(os.path.join(self.seals, run_id)) if run_id else None
+        return None if data is None else msgspec.msgpack.decode(data, type=Seal)
+
+    def lease(self, run_id: str, item_ids: list[str]) -> None:
+        """Tell `prune` what a run in progress needs."""
+        self.store.create()
+        os.makedirs(self.leases, exist_ok=True)
+        write_checked(os.path.join(self.leases, run_id), " ".join(item_ids).encode())
+
+    def publish(
+        self,
+        kind: str,
+        run_id: str,
+        item_ids: list[str],
+        write: Callable[[Draft], Findings],
+        *,
+        rewrite: bool,
+        threads: int,
+    ) -> Findings:
+        """See that the run folder is there and sound, and is the latest of its kind."""
+        folder = self.run_folder(run_id)
+        seal = None if rewrite else self.seal(run_id)
+        if seal and is_intact(folder, seal.digests):
+            self._write_seal(run_id, seal)  # Its time says which runs are the newest.
+        else:
+            with scratch_folder(self.scratch) as scratch:
+                draft = self._draft(os.path.join(scratch, "run"), self.latest_id(kind), threads)
+                try:
+                    findings = write(draft)
+                    draft.flush()
+                finally:
+                    draft.close()
+                seal = Seal(kind, item_ids, draft.digests, findings)
+                self._write_seal(run_id, seal)
+                reveal(draft, folder)
+        self._point_latest(kind, run_id)
+        with suppress(FileNotFoundError):
+            os.unlink(os.path.join(self.leases, run_id))
+        return seal.findings
+
+    def _draft(self, path: str, previous_id: str, threads: int) -> Draft:
+        os.mkdir(path)
+        previous = self.seal(previous_id)
+        return Draft(
+            path, self.run_folder(previous_id), previous.digests if previous else {}, threads
+        )
+
+    def _write_seal(self, run_id: str, seal: Seal) -> None:
+        os.makedirs(self.seals, exist_ok=True)
+        write_checked(os.path.join(self.seals, run_id), msgspec.msgpack.encode(seal))
+
+    def _point_latest(self, kind: str, run_id: str) -> None:
+        if self.latest_id(kind) == run_id:
+            return
+        link = self.latest(kind)
+        os.makedirs(os.path.dirname(link), exist_ok=True)
+        temporary = os.path.join(self.seals, temporary_name())
+        os.symlink(os.path.join("..", "runs", run_id), temporary)
+        if os.path.isdir(link) and not os.path.islink(link):  # A copy that followed the link.
+            os.rename(link, f"{link}.copy-{os.urandom(4).hex()}")
+        os.replace(temporary, link)

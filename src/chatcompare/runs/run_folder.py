@@ -1,0 +1,159 @@
+"""Builds a run folder out of sight, and makes it appear whole."""
+
+import errno
+import fcntl
+import os
+import shutil
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+
+from blake3 import blake3
+
+from chatcompare.files import open_for_writing, temporary_name
+from chatcompare.runs.listing import hash_file
+from chatcompare.runs.store import Part
+
+Digests = dict[str, str]
+
+_HANDOVER_BYTES = 1 << 22  # Enough to be worth a thread's waking.
+_LOCKING_SECONDS = 5  # Far longer than it takes to lock a folder just made.
+
+
+class Draft:
+    """A run folder being written. `digests` has the hash of each file so far."""
+
+    def __init__(self, path: str, previous: str, previous_digests: Digests, threads: int) -> None:
+        self.path = path
+        self.digests: Digests = {}
+        self._previous = previous
+        self._previous_digests = previous_digests
+        self._folders = {""}
+        self._waiting: list[tuple[str, Part]] = []
+        self._waiting_bytes = 0
+        self._helpers = threads - 1
+        self._pool = ThreadPoolExecutor(max(self._helpers, 1))
+        self._handed_over: list[Future[None]] = []
+
+    def write(self, name: str, *chunks: Iterable[bytes]) -> None:
+        with self.appending(name) as append:
+            for each in chunks:
+                append(each)
+
+    @contextmanager
+    def appending(self, name: str) -> Iterator[Callable[[Iterable[bytes]], None]]:
+        hasher = blake3()
+        with open_for_writing(f"{self.path}/{name}") as write:
+
+            def append(chunks: Iterable[bytes]) -> None:
+                for chunk in chunks:
+                    hasher.update(chunk)
+                    write(chunk)
+
+            yield append
+        self.digests[name] = hasher.hexdigest()
+
+    def place(self, name: str, part: Part) -> None:
+        """Make a stored part a file, soon."""
+        if (folder := name.rpartition("/")[0]) not in self._folders:
+            os.makedirs(f"{self.path}/{folder}", exist_ok=True)
+            self._folders.add(folder)
+        self.digests[name] = part.blake3
+        self._waiting.append((name, part))
+        self._waiting_bytes += part.size
+        if self._waiting_bytes > _HANDOVER_BYTES:
+            self._hand_over()
+
+    def flush(self) -> None:
+        """Wait until every file that was placed is there."""
+        self._place_all(self._waiting)
+        self._waiting, self._waiting_bytes = [], 0
+        while self._handed_over:
+            self._handed_over.pop().result()
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+    def _hand_over(self) -> None:
+        """Hashing, decompressing and writing all release the interpreter, so threads gain."""
+        while self._handed_over and self._handed_over[0].done():
+            self._handed_over.pop(0).result()
+        if len(self._handed_over) < 2 * self._helpers:
+            self._handed_over.append(self._pool.submit(self._place_all, self._waiting))
+        else:
+            self._place_all(self._waiting)
+        self._waiting, self._waiting_bytes = [], 0
+
+    def _place_all(self, parts: list[tuple[str, Part]]) -> None:
+        for name, part in parts:
+            if not (self._previous_digests.get(name) == part.blake3 and self._share(name, part)):
+                with open_for_writing(f"{self.path}/{name}") as write:
+                    for piece in part:
+                        write(piece)
+
+    def _share(self, name: str, part: Part) -> bool:
+        """Link the last run's copy if it is sound: that takes less time, and no more disk."""
+        if holds(f"{self._previous}/{name}", part.blake3):
+            with suppress(OSError):
+                os.link(f"{self._previous}/{name}", f"{self.path}/{name}")
+                return True
+        return False
+
+
+def holds(path: str, digest: str) -> bool:
+    try:
+        return hash_file(path)[1] == digest
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+
+
+def is_intact(folder: str, digests: Digests) -> bool:
+    return all(holds(f"{folder}/{name}", digest) for name, digest in digests.items())
+
+
+@contextmanager
+def scratch_folder(parent: str) -> Iterator[str]:
+    """A new folder that is removed afterwards or, if this process is killed, by a later one."""
+    os.makedirs(parent, exist_ok=True)
+    sweep(parent)
+    path = os.path.join(parent, temporary_name())
+    os.mkdir(path)
+    with ExitStack() as stack:
+        stack.callback(shutil.rmtree, path, ignore_errors=True)
+        with suppress(OSError):  # Where folders cannot be locked, none is swept.
+            stack.enter_context(_locked(path))
+        yield path
+
+
+def sweep(parent: str) -> None:
+    """Remove the scratch folders of processes that have died."""
+    for entry in list(os.scandir(parent)):
+        with suppress(OSError):
+            if time.time() - entry.stat().st_mtime > _LOCKING_SECONDS:
+                with _locked(entry.path):
+                    shutil.rmtree(entry.path)
+
+
+@contextmanager
+def _locked(folder: str) -> Iterator[None]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def reveal(draft: Draft, folder: str) -> None:
+    """Give the draft its name. A folder that has it is mended, keeping any files users added."""
+    os.makedirs(os.path.dirname(folder), exist_ok=True)
+    try:
+        os.rename(draft.path, folder)
+    except OSError as error:
+        if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):
+            raise
+        for name, digest in draft.digests.items():
+            if not holds(f"{folder}/{name}", digest):
+                os.makedirs(os.path.dirname(f"{folder}/{name}"), exist_ok=True)
+                os.replace(f"{draft.path}/{name}", f"{folder}/{name}")
