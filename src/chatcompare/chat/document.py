@@ -3,23 +3,32 @@
 Two parts are equal when they mean the same: line numbers, spacing and wrapping do not count.
 """
 
+import re
 from dataclasses import dataclass, field
 
-from chatcompare.chat.bullets import Bullet
+from chatcompare.chat.bullets import Bullet, with_real_delimiters
 from chatcompare.chat.diagnostics import CountedWarning
 from chatcompare.chat.lexemes import CODE_KINDS, WORD_KINDS, Kind
+from chatcompare.chat.lexer import TERMINATORS
+
+_LIST_HEADERS = frozenset({"languages", "participants", "options", "media", "types"})
+_DATE_AND_TIME_HEADERS = ("date", "birth of ", "time duration", "time start")
+_ID_LANGUAGES, _ID_AGE = 0, 3
+_PADDING = re.compile(r"(?<![\d.])0+(?=\d)")
+_FINAL_TERMINATOR = re.compile(rf"(?:{'|'.join(map(re.escape, TERMINATORS))})$")
 
 
 @dataclass(frozen=True, slots=True)
 class Token:
     """One lexeme in its place. A replacement's target words follow it, as kind `TARGET`."""
 
-    kind: Kind
+    kind: Kind = field(compare=False)  # Spacing alone can change it, as in `:.` and `: .`.
     written: str
     text: str = field(default="", compare=False)
     in_mor: bool = field(default=False, compare=False)
     in_wor: bool = field(default=False, compare=False)
     joined: bool = field(default=False, compare=False)
+    roles: int = field(default=0, compare=False)  # The lexeme's, less those that a code took away.
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +44,7 @@ class Item:
 
     @property
     def is_retraced(self) -> bool:
-        for token in reversed(self.tokens):
+        for token in reversed(self.tokens[1:]):
             if token.kind is Kind.RETRACE:
                 return True
             if token.kind is Kind.CLOSE:
@@ -53,7 +62,7 @@ class Item:
 
 @dataclass(frozen=True, slots=True)
 class WorItem:
-    """A word of %wor with its time, or anything else on that tier, with none."""
+    """A word of %wor, or anything else on that tier, with the time that follows it."""
 
     token: Token
     bullet: Bullet | None = None
@@ -63,13 +72,38 @@ class WorItem:
         return self.token.kind in WORD_KINDS
 
 
-@dataclass(frozen=True, slots=True)
-class TextTier:
-    """A dependent tier other than %wor. `name` has no `%`."""
+@dataclass(frozen=True, slots=True, eq=False)
+class _Labelled:
+    """A name and a body, kept as written and compared by what they mean."""
 
     name: str
-    body: str
-    line: int = field(default=0, compare=False)
+    body: str = ""
+    line: int = 0
+
+    def _meaning(self) -> object:
+        """Free text, whose wrapping counts."""
+        return with_real_delimiters(self.body.encode())
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, type(self))
+            and self.name.lower() == other.name.lower()
+            and (self.body == other.body or self._meaning() == other._meaning())
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.name.lower(), self._meaning()))
+
+
+class TextTier(_Labelled):
+    """A dependent tier other than %wor. `name` has no `%`."""
+
+    __slots__ = ()
+
+    def _meaning(self) -> object:
+        if self.name.lower() in ("mor", "gra"):
+            return tuple(_FINAL_TERMINATOR.sub(r" \g<0>", self.body).split())
+        return super()._meaning()
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,13 +122,31 @@ class WorTier:
 Tier = TextTier | WorTier
 
 
-@dataclass(frozen=True, slots=True)
-class Header:
+class Header(_Labelled):
     """`name` has no `@`. Continuation lines of `body` start with a tab."""
 
-    name: str
-    body: str = ""
-    line: int = field(default=0, compare=False)
+    __slots__ = ()
+
+    def _meaning(self) -> object:
+        name = self.name.lower()
+        if name in _LIST_HEADERS:
+            return _listed(self.body)
+        if name == "id":
+            return tuple(map(_id_field, enumerate(self.body.split("|"))))
+        if name.startswith(_DATE_AND_TIME_HEADERS):
+            return _PADDING.sub("", self.body.upper())
+        return super()._meaning()
+
+
+def _listed(body: str) -> tuple[str, ...]:
+    return tuple(filter(None, (" ".join(entry.split()) for entry in body.split(","))))
+
+
+def _id_field(numbered: tuple[int, str]) -> object:
+    number, text = numbered[0], numbered[1].strip()
+    if number == _ID_AGE:
+        return tuple(_PADDING.sub("", part) for part in re.split("[;.]", text.rstrip(";.")))
+    return _listed(text) if number == _ID_LANGUAGES else text
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,7 +190,11 @@ Entry = Header | Utterance | Tier
 @dataclass(frozen=True, slots=True)
 class Document:
     entries: tuple[Entry, ...]
+    # What the reader found. A document that was built and not read has none of it.
     warnings: list[CountedWarning] = field(default_factory=list, compare=False)
+    languages: list[str] = field(default_factory=list, compare=False)
+    participants: dict[str, str] = field(default_factory=dict, compare=False)
+    is_ca: bool = field(default=False, compare=False)
 
     @property
     def utterances(self) -> list[Utterance]:

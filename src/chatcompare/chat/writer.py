@@ -25,9 +25,10 @@ def write_entry(entry: Entry) -> str:
 
 def _main_tier(utterance: Utterance) -> str:
     body = _spaced(
-        *utterance.linkers,
-        utterance.precode,
-        _content((token, "") for token in utterance.tokens),
+        _content(
+            _spaced(*utterance.linkers, utterance.precode),
+            ((token, "") for token in utterance.tokens),
+        ),
         utterance.terminator,
         *utterance.postcodes,
         str(utterance.bullet or ""),
@@ -36,16 +37,18 @@ def _main_tier(utterance: Utterance) -> str:
 
 
 def _wor_body(tier: WorTier) -> str:
-    content = _content((item.token, str(item.bullet or "")) for item in tier.items)
-    return _spaced(tier.precode, content, tier.terminator)
+    timed = ((item.token, str(item.bullet or "")) for item in tier.items)
+    return _spaced(_content(tier.precode, timed), tier.terminator)
 
 
-def _content(tokens: Iterable[tuple[Token, str]]) -> str:
+def _content(opening: str, tokens: Iterable[tuple[Token, str]]) -> str:
     """Tokens that touched are written touching, as the meaning of `<` and `>` depends on it."""
-    parts = []
+    parts = [opening]
     for token, bullet in tokens:
         if token.kind is not Kind.TARGET:
-            parts += ["" if token.joined else " ", _spaced(token.written, bullet)]
+            parts.append(token.written if token.joined else f" {token.written}")
+        if bullet:
+            parts.append(f" {bullet}")
     return "".join(parts).lstrip(" ")
 
 
