@@ -2,14 +2,14 @@
 
 import argparse
 import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from chatcompare.cli.arguments import Commands
+from chatcompare.errors import CHECK_FAILED, MachineError
 
 if TYPE_CHECKING:
     from chatcompare.evaluate.utseg import Replay
-
-DIFFERENT = 1
 
 _EXIT_CODES = "Exits 0 if reproduced, 1 if different and 2 if refused. No file is written."
 
@@ -96,11 +96,16 @@ def _run_pre_asr(arguments: argparse.Namespace) -> int:
 
 
 def _announce(replay: "Replay") -> int:
-    sys.stdout.buffer.write(replay.report)
-    sys.stdout.flush()
+    try:
+        sys.stdout.buffer.write(replay.report)
+        sys.stdout.flush()
+    except OSError as error:
+        with suppress(OSError):  # Left open, it would fail again at exit and change the exit code.
+            sys.stdout.close()
+        raise MachineError(f"the report could not be written: {error.strerror}") from None
     for warning in replay.warnings:
         print(f"warning: {warning}", file=sys.stderr)
     if replay.reproduced:
         return 0
     print(f"error: {replay.difference}", file=sys.stderr)
-    return DIFFERENT
+    return CHECK_FAILED
