@@ -1,5 +1,3 @@
-import sys
+from chatcompare.cli import entry_point
 
-from chatcompare.cli import main
-
-sys.exit(main())
+entry_point()

@@ -106,6 +106,12 @@ def validate(model: type[Model], value: object, place: str) -> Model:
         raise InputError("\n".join(lines)) from None
 
 
+def unknown_key(path: str, key: str, valid: list[str]) -> str:
+    nearest = get_close_matches(key.lower(), valid, n=1, cutoff=0)
+    hint = f"; the nearest valid one is {nearest[0]!r}" if nearest else ""
+    return f"unknown key {path!r}{hint} (valid keys: {', '.join(valid)})"
+
+
 def _describe(model: type[BaseModel], problem: ErrorDetails) -> str:
     location = [part for part in problem["loc"] if part != "[key]"]
     key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location)
@@ -113,10 +119,7 @@ def _describe(model: type[BaseModel], problem: ErrorDetails) -> str:
     given = problem["input"]
     match problem["type"]:
         case "extra_forbidden":
-            valid = _keys_at(model, location[:-1])
-            nearest = get_close_matches(str(location[-1]).lower(), valid, n=1, cutoff=0)
-            hint = f"; the nearest valid one is {nearest[0]!r}" if nearest else ""
-            return f"unknown key {key!r}{hint} (valid keys: {', '.join(valid)})"
+            return unknown_key(key, str(location[-1]), _keys_at(model, location[:-1]))
         case "missing":
             return f"the key {key!r} is missing; add it"
         case "value_error":

@@ -1,3 +1,5 @@
+"""What results depend on besides their inputs."""
+
 __version__ = "0.1.0"
 
 BUILD = f"chatcompare {__version__}"
@@ -13,3 +15,10 @@ ALGORITHM_VERSIONS = {
 }
 # Raise this whenever the same results give a run folder with other bytes.
 REPORT_VERSION = 1
+
+
+def has_opencc() -> bool:
+    """Whether the `cantonese` extra is there. A refusal for lack of it must not outlive that."""
+    from importlib.util import find_spec
+
+    return find_spec("opencc") is not None

@@ -3,10 +3,11 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from chatcompare.cli import compare_runs, fixtures, inspect, l2, run_folders, utr, utseg, workflow
 from chatcompare.errors import run_reporting_failures
-from chatcompare.process import tune_process
+from chatcompare.process import exit_now, tune_process
 from chatcompare.version import BUILD
 
 
@@ -27,6 +28,10 @@ def build_parser() -> argparse.ArgumentParser:
     fixtures.register(commands)
     workflow.register(commands)
     return parser
+
+
+def entry_point() -> NoReturn:
+    exit_now(main())
 
 
 def main(argv: Sequence[str] | None = None) -> int:

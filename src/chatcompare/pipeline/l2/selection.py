@@ -36,7 +36,7 @@ def select(eval_set: EvalSet, names: list[str]) -> Selection:
     claims: dict[str, list[tuple[int, EvalEntry]]] = defaultdict(list)
     entries = {(entry.path, entry.pair_key): entry for entry in reversed(eval_set.entries)}
     for entry in sorted(entries.values()):
-        if ending := next((each for each in _endings(entry.path) if each in files_ending), None):
+        if ending := next((each for each in _endings(entry.path) if each in files_ending), ()):
             claims[_only_file(eval_set, entry, files_ending[ending], len(ending))].append(
                 (len(ending), entry)
             )

@@ -1,0 +1,206 @@
+"""The library. Failures raise `InputError` or `MachineError`."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from chatcompare.compare.modes import MODES, ModeName
+from chatcompare.errors import InputError, machine_failures
+from chatcompare.files import AnyPath, printable, read_input
+from chatcompare.runs.outcome import Outcome
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from chatcompare.chat.utterance_words import TranscriptWords
+    from chatcompare.pipeline.model import Job
+
+_PLACE = "arguments"
+
+
+def read_transcript(path: AnyPath) -> "TranscriptWords":
+    """Each utterance's line, speaker and words, as the comparisons see them, and any warnings."""
+    from chatcompare.chat.utterance_words import read_words
+
+    return read_words(path)
+
+
+def compare_files(
+    left: AnyPath, right: AnyPath, mode: ModeName = "transcribe", **options: Any
+) -> dict[str, Any]:
+    """Compare two transcripts in memory.
+
+    `options` are a plan's `speaker_map`, `exclusion_tokens`, `transcription` and `alignment`.
+    Gives the `result` of `pairs/PAIR_ID.json`, with the `differences` of its review file.
+    """
+    import msgspec
+
+    from chatcompare.chat.lexicon import Lexicon
+    from chatcompare.chat.transcript import Transcript, naming
+    from chatcompare.compare.transcripts import compare_transcripts
+    from chatcompare.pipeline.comparison.loading import plan_options
+    from chatcompare.runs.plan_schema import PairOptions
+    from chatcompare.validation import validate
+
+    checked = plan_options(validate(PairOptions, options, _PLACE))
+    lexicon = Lexicon()
+
+    def read(path: AnyPath) -> Transcript:
+        with naming(path):
+            return Transcript(read_input(path), lexicon)
+
+    comparison = compare_transcripts(read(left), read(right), MODES[_known(mode)], checked)
+    result = comparison.result | {"differences": comparison.passages}
+    if comparison.token_rows:
+        result["tokens"] = [row for rows in comparison.token_rows() for row in rows]
+    plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(result))
+    return plain
+
+
+def compare_folders(
+    left: AnyPath,
+    right: AnyPath,
+    output: AnyPath,
+    mode: ModeName = "transcribe",
+    *,
+    jobs: int | None = None,
+    recompute: bool = False,
+    **plan_keys: Any,
+) -> Outcome:
+    """Compare two folders. `plan_keys` are any other keys of a plan, such as `match`."""
+    from chatcompare.pipeline.comparison.loading import job_from_folders
+
+    folders = os.fspath(left), os.fspath(right), os.fspath(output)
+    return _run(job_from_folders(*folders, [_known(mode)], _PLACE, **plan_keys), jobs, recompute)
+
+
+def run_plan(
+    plan: AnyPath,
+    mode: ModeName = "transcribe",
+    *,
+    jobs: int | None = None,
+    recompute: bool = False,
+) -> Outcome:
+    """Run a plan. An unpairable pair raises nothing: it is in the report and the `exit_code`."""
+    from chatcompare.pipeline.comparison.loading import job_from_plan_file
+
+    return _run(job_from_plan_file(os.fspath(plan), [_known(mode)]), jobs, recompute)
+
+
+def author_manifest(
+    artifacts: AnyPath,
+    output: AnyPath,
+    *,
+    run_id: str,
+    source_id: str,
+    identity: Mapping[str, str],
+    arguments: Mapping[str, str] | None = None,
+) -> None:
+    """Write the manifest of a run, unless `output` already holds it."""
+    from chatcompare.runs import manifest
+    from chatcompare.runs.manifest_schema import RunDescription
+    from chatcompare.validation import validate
+
+    table = {
+        "run_id": run_id,
+        "source_id": source_id,
+        "identity": dict(identity),
+        "arguments": arguments or {},
+    }
+    provenance = validate(RunDescription, table, _PLACE).provenance()
+    with machine_failures():
+        manifest.author_manifest(os.fspath(artifacts), os.fspath(output), provenance)
+
+
+def evaluate_l2(
+    folder: AnyPath,
+    output: AnyPath,
+    *,
+    eval_set: AnyPath | None = None,
+    function_words: AnyPath | None = None,
+    strict: bool = False,
+    jobs: int | None = None,
+    recompute: bool = False,
+) -> Outcome:
+    """Evaluate the tagging of the `@s` words below `folder`, into reports in `output`."""
+    from chatcompare.pipeline.l2.loading import L2Settings
+    from chatcompare.pipeline.l2.report_folder import copy_reports, report_folder_job
+    from chatcompare.validation import validate
+
+    table = {
+        "input": folder,
+        "output": output,
+        "eval_set": eval_set,
+        "function_words": function_words,
+        "strict": strict,
+    }
+    settings = validate(L2Settings, table, _PLACE)
+    outcome = _run(report_folder_job(settings, "folder"), jobs, recompute)
+    with machine_failures():
+        return copy_reports(outcome, settings.output)
+
+
+def contrast_runs(a: AnyPath, b: AnyPath) -> dict[str, Any]:
+    """What `chatcompare contrast --json` prints."""
+    from chatcompare.report.comparison_folder import ComparisonFolder
+    from chatcompare.report.contrast import contrast
+
+    return contrast(ComparisonFolder(a), ComparisonFolder(b))
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    """A run folder's tables, each read when it is first asked for."""
+
+    path: str
+    table_names: tuple[str, ...]
+
+    def table(self, name: str) -> "pd.DataFrame":
+        from chatcompare.report.frames import read_frame, table_files
+
+        if name not in self.table_names:
+            raise InputError(
+                f"{printable(self.path)} has no table {name!r}, only {', '.join(self.table_names)}"
+            )
+        return read_frame(table_files(self.path)[name])
+
+    @cached_property
+    def summary(self) -> "pd.DataFrame":
+        return self.table("summary")
+
+    @cached_property
+    def pairs(self) -> "pd.DataFrame":
+        return self.table("pairs")
+
+    @cached_property
+    def report(self) -> dict[str, Any]:
+        """A comparison's report.json, without its `pairs`."""
+        from chatcompare.report.comparison_folder import ComparisonFolder
+
+        return ComparisonFolder(self.path).report
+
+
+def load_run(folder: AnyPath) -> RunFolder:
+    """Open the run folder of a comparison, an L2 evaluation or a replay."""
+    from chatcompare.report.frames import table_files
+
+    # `latest/MODE` may point elsewhere by the time that a table is read.
+    return RunFolder(os.path.realpath(folder), tuple(table_files(folder)))
+
+
+def _known(mode: str) -> str:
+    if mode not in MODES:
+        raise InputError(f"mode should be one of {', '.join(MODES)}, not {mode!r}")
+    return mode
+
+
+def _run(job: "Job", jobs: int | None, recompute: bool) -> Outcome:
+    from chatcompare.pipeline.local import run_job
+
+    if jobs is not None and jobs < 1:
+        raise InputError(f"jobs should be 1 or more, not {jobs}")
+    job.recompute = recompute
+    (outcome,) = run_job(job, jobs)
+    return outcome

@@ -1,0 +1,1 @@
+"""Replaying every recording in a debug folder, as a kind of job."""

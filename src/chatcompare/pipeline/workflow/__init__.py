@@ -1,0 +1,1 @@
+"""The Snakemake driver: what the Snakefile calls, and what its jobs run."""

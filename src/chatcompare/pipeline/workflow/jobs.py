@@ -1,0 +1,119 @@
+"""What each Snakemake job does. Each imports only its own step, since each is a new process."""
+
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from math import ceil
+from typing import NoReturn
+
+from chatcompare.errors import ChatcompareError, machine_failures, run_reporting_failures
+from chatcompare.limits import MAX_FILE_BYTES, MEGABYTE
+from chatcompare.pipeline.model import Item
+from chatcompare.pipeline.workflow.work_files import (
+    FAILURE,
+    SCHEDULE,
+    Errand,
+    Message,
+    Order,
+    load,
+    save,
+)
+from chatcompare.process import exit_now, tune_process
+from chatcompare.runs.batching import split
+from chatcompare.runs.listing import list_root
+
+# A node may be several times slower than the machine that the costs were measured on.
+_SLOWNESS = 5
+_START_UP_SECONDS = 240
+_BASE_MEGABYTES = 700
+_MEMORY_PER_INPUT_BYTE = 25
+
+
+def main(step: Callable[..., None]) -> NoReturn:
+    """Run a step on the script's arguments, of which the first is a file in the work folder."""
+    tune_process()
+
+    def run() -> int:
+        try:
+            with machine_failures():
+                step(*sys.argv[1:])
+        except ChatcompareError as error:
+            # Snakemake turns every exit code into 1, so the driver reads the real one here.
+            with suppress(OSError):
+                save(f"{sys.argv[1]}.{FAILURE}", Message(f"error: {error}", error.exit_code))
+            raise
+        return 0
+
+    exit_now(run_reporting_failures(run))
+
+
+def minutes_to_allow(seconds: float) -> int:
+    return ceil((_START_UP_SECONDS + _SLOWNESS * seconds) / 60)
+
+
+def list_one_root(order_file: str, index: str, listing_file: str) -> None:
+    save(listing_file, list_root(load(f"{order_file}.roots")[int(index)]))
+
+
+def freeze_plan(order_file: str, folder: str, *listing_files: str) -> None:
+    """Batches are fixed here, once: a job that planned for itself would see others' results."""
+    from chatcompare.pipeline.steps import plan
+
+    order: Order = load(order_file)
+    schedule = plan(order.job, list(map(load, listing_files)))
+    os.makedirs(folder, exist_ok=True)
+    save(os.path.join(folder, SCHEDULE), schedule)
+    batches = split(list(schedule.missing.values()), lambda item: item.seconds, order.sizing)
+    for index, batch in enumerate(batches):
+        name = f"batch-{index}-{_needs(batch)}"
+        save(os.path.join(folder, name), (schedule.output, schedule.recompute, batch))
+
+
+def _needs(batch: list[Item]) -> str:
+    largest = min(max(item.size for item in batch), 2 * MAX_FILE_BYTES)
+    megabytes = _BASE_MEGABYTES + ceil(_MEMORY_PER_INPUT_BYTE * largest / MEGABYTE)
+    return f"{minutes_to_allow(sum(item.seconds for item in batch))}min-{megabytes}mb"
+
+
+def compute_batch(batch_file: str) -> None:
+    from chatcompare.pipeline.worker import Worker
+    from chatcompare.runs.store import Store
+
+    output, recompute, items = load(batch_file)
+    store = Store(output)
+    worker = Worker(store)
+    # A job that is tried again goes on from where it stopped.
+    present = set() if recompute else store.ids()
+    for item in items:
+        if item.id not in present or not store.has(item.id):
+            worker.compute(item)
+
+
+def publish(order_file: str, folder: str, outcome_file: str, threads: str) -> None:
+    from dataclasses import replace
+
+    from chatcompare.pipeline.steps import Schedule, aggregate
+    from chatcompare.runs.outcome import Outcome
+    from chatcompare.runs.output import Output
+
+    def message(outcomes: list[Outcome]) -> Message:
+        text = "\n".join(outcome.describe() for outcome in outcomes)
+        worst = max(outcome.exit_code for outcome in outcomes)
+        return Message(text, worst, tuple(outcome.folder for outcome in outcomes))
+
+    order: Order = load(order_file)
+    schedule: Schedule = load(os.path.join(folder, SCHEDULE))
+    outcomes = aggregate(schedule, int(threads), order.patience_seconds)
+    output = Output(schedule.output)
+    files = [output.latest(run.kind) for run in schedule.runs]
+    files += [os.path.join(output.path, name) for run in schedule.runs for name in run.extra_files]
+    on_rerun = [replace(each, computed=0, reused=each.computed + each.reused) for each in outcomes]
+    if order.receipt:
+        order.receipt.complete([outcome.folder for outcome in outcomes], files, message(on_rerun))
+    save(outcome_file, message(outcomes))
+
+
+def run_errand(errand_file: str, outcome_file: str) -> None:
+    errand: Errand = load(errand_file)
+    save(outcome_file, errand.run())

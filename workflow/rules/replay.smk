@@ -1,0 +1,11 @@
+# Needs a plan. Replays each recording, then gathers the reports and one summary table.
+
+
+use rule compare as replay with:
+    wildcard_constraints:
+        target="utr_alignment|utseg_replay",
+
+
+use rule aggregate as summarize_replays with:
+    wildcard_constraints:
+        target="utr_alignment|utseg_replay",
