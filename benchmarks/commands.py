@@ -1,10 +1,12 @@
 """Every command that is timed: ours through each interface, and the peers'."""
 
+from dataclasses import replace
+
 from benchmarks.process import Command
 
 MODES = ("transcribe", "morphotag", "align")
 
-_SNAKEMAKE = "{bin}/snakemake -s {project}/Snakefile --cores {cores}"
+SNAKEMAKE = "{bin}/snakemake -s {project}/Snakefile --cores {cores}"
 
 
 def cli(arguments: str, tallies: int = 0, produces: str = "", prints: str = "") -> Command:
@@ -12,7 +14,7 @@ def cli(arguments: str, tallies: int = 0, produces: str = "", prints: str = "") 
 
 
 def snakemake(target: str, config: str = "input={input}", tallies: int = 1) -> Command:
-    return Command(f"{_SNAKEMAKE} {target} --config {config} output={{output}}", tallies)
+    return Command(f"{SNAKEMAKE} {target} --config {config} output={{output}}", tallies)
 
 
 def library(code: str, produces: str = "", prints: str = "") -> Command:
@@ -30,11 +32,13 @@ def compare_in_workflow(*modes: str) -> Command:
     return snakemake("compare_runs", config, tallies=len(modes))
 
 
+def job_in_library(call: str, produces: str) -> Command:
+    return replace(library(f"print(chatcompare.{call}.describe())", produces), tallies=1)
+
+
 def compare_in_library(mode: str) -> Command:
-    call = (
-        f"chatcompare.compare_folders({{left!r}}, {{right!r}}, {{output!r}}, mode={mode!r}, jobs=1)"
-    )
-    return library(call, produces=f"latest/{mode}/summary.csv")
+    call = f"compare_folders({{left!r}}, {{right!r}}, {{output!r}}, {mode!r}, jobs=1)"
+    return job_in_library(call, f"latest/{mode}/summary.csv")
 
 
 def utr(options: str = "") -> Command:

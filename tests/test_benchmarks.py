@@ -182,3 +182,11 @@ def test_a_failed_case_is_shown_and_fails_the_command(tmp_path):
     done = run("benchmarks", "real", *options, cwd=PROJECT)
     assert done.returncode == 1
     assert "FAILED" in done.stdout and "has no transcripts" in done.stdout
+
+
+def test_generated_evidence_is_reproduced_and_generated_fixtures_pass(tmp_path):
+    cases = ["--only", "utseg-replay, command line, 700", "--only", "fixtures, command line, many"]
+    done = run("benchmarks", "features", "--quick", *cases, "--work", tmp_path, cwd=PROJECT)
+    assert done.returncode == 0, done.stderr
+    assert "| utseg-replay, command line" in done.stdout
+    assert "| fixtures, command line" in done.stdout

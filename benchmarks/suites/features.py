@@ -1,6 +1,7 @@
 """Every feature, through each of its interfaces, on each shape of input. One core."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from benchmarks import commands
@@ -20,7 +21,16 @@ _MANIFEST = (
     "compare-runs manifest machine --artifacts {left} --output {output}/m.json "
     "--run-id a --source-id b --implementation c --command d --build e"
 )
+_DESCRIPTION = (
+    "'run_id': 'a', 'source_id': 'b', "
+    "'identity': {{'kind': 'human', 'protocol': 'c', 'cohort': 'd'}}"
+)
+_MANIFEST_ENTRY = "[{{'artifacts': {left!r}, 'output': 'output/m.json', " + _DESCRIPTION + "}}]"
+_MANIFEST_CALL = (
+    "chatcompare.author_manifest({left!r}, 'output/m.json', **{{" + _DESCRIPTION + "}})"
+)
 _FIRST_PAIR = "{left!r} + '/rec00000.cha', {right!r} + '/rec00000.cha'"
+_ALL_PASSED = r"\b{computed} passed"
 _UTSEG = (
     "eval utseg-replay post-chat --input-chat {input}/rec00000_pre_utseg.cha "
     "--evidence {input}/rec00000_post_chat_utseg_evidence.json "
@@ -32,10 +42,12 @@ _OVER_FOLDERS: dict[str, tuple[str, dict[str, Command]]] = {
     "manifest": (
         "ud",
         {
-            "command line": cli(
-                _MANIFEST,
+            "Snakemake": Command(
+                f'{commands.SNAKEMAKE} manifests --config "manifests={_MANIFEST_ENTRY}"',
                 produces="m.json",
             ),
+            "command line": cli(_MANIFEST, produces="m.json"),
+            "library": library(_MANIFEST_CALL, produces="m.json"),
         },
     ),
     **{
@@ -54,8 +66,8 @@ _OVER_FOLDERS: dict[str, tuple[str, dict[str, Command]]] = {
         {
             "Snakemake": snakemake("l2_morphotag", "input={left}"),
             "command line": commands.L2,
-            "library": library(
-                "chatcompare.evaluate_l2({left!r}, {output!r}, jobs=1)", produces="**/per-word.csv"
+            "library": commands.job_in_library(
+                "evaluate_l2({left!r}, {output!r}, jobs=1)", produces="per-word.csv"
             ),
         },
     ),
@@ -64,8 +76,8 @@ _OVER_FOLDERS: dict[str, tuple[str, dict[str, Command]]] = {
     "fixtures": (
         "fixtures",
         {
-            "Snakemake": snakemake("regression_fixtures", tallies=0),
-            "command line": cli("fixtures run {input}", prints=r"\b{computed} passed"),
+            "Snakemake": replace(snakemake("regression_fixtures", tallies=0), prints=_ALL_PASSED),
+            "command line": cli("fixtures run {input}", prints=_ALL_PASSED),
         },
     ),
 }
