@@ -1,6 +1,5 @@
 """`official_parser.py FILES FOLDER...`: only parse the first so many files of each folder."""
 
-import re
 import sys
 from pathlib import Path
 
@@ -11,8 +10,8 @@ for folder in map(Path, sys.argv[2:]):
     for file in sorted(folder.glob("*.cha"))[:count]:
         try:
             CHATFile.parse(file.read_text(encoding="utf-8"))
-        except Exception as error:
-            # A fault in %gra (E7xx) is found once the file is parsed in full, so its time counts.
-            if set(re.findall(r"error\[E(\d)", str(error))) != {"7"}:
+        except ValueError as error:
+            # Validation follows a full parse, so its time counts. E3xx means unparsable text.
+            if "error[E3" in str(error) or "error[" not in str(error):
                 raise
 print(f"{count} computed, 0 reused", file=sys.stderr)
