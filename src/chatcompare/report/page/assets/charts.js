@@ -1,0 +1,86 @@
+// Inline SVG. Widths are percentages, so that text keeps its size on a narrow screen.
+
+const percent = (fraction) => `${100 * fraction}%`;
+const tooltip = (text) => svg("title", {}, text);
+const chart = (content, caption) => el("figure", {}, content, el("figcaption", {}, caption));
+
+/** Rates as rows of `{label, value, noted}`, with a dashed line at `reference`. */
+function barChart(rows, { reference, top, caption }) {
+  top ??= Math.max(reference ?? 0, ...rows.map((row) => row.value)) || 1;
+  const x = percent(reference / top);
+  const line = ({ label, value, noted }) => [
+    el("span", { class: "label" }, label),
+    svg("svg", { width: "100%", height: 24, "aria-hidden": "true" },
+      svg("rect", { class: "track", y: 5, width: "100%", height: 14 }),
+      svg("rect", { class: noted ? "bar noted" : "bar", y: 5, width: percent(value / top), height: 14 }),
+      reference != null && svg("line", { class: "reference", x1: x, x2: x, y1: 0, y2: 24 })),
+    el("span", { class: "number" }, noted && [tag(noted), " "], formatValue(value)),
+  ];
+  return chart(el("div", { class: "bars" }, rows.map(line)), caption);
+}
+
+/** Round numbers from zero to at least `highest`. */
+function ticks(highest, leastStep) {
+  const power = 10 ** Math.floor(Math.log10(Math.max(highest / 4, leastStep)));
+  const step = power * [1, 2, 5, 10].find((each) => each * power * 4 >= highest);
+  return Array.from({ length: Math.max(Math.ceil(highest / step), 1) + 1 }, (_, at) => at * step);
+}
+
+/** Upright bars of `{value, title, label, noted}`; a `label` goes under its bar. */
+function columnChart(bars, { tick, leastStep, reference, caption }) {
+  const height = 190;
+  const levels = ticks(Math.max(...bars.map((bar) => bar.value)), leastStep);
+  const y = (value) => height * (1 - value / levels.at(-1));
+  const across = (style, value) =>
+    svg("line", { class: style, x1: 0, x2: "100%", y1: y(value), y2: y(value) });
+  const level = (value) =>
+    [across("grid", value), svg("text", { x: -6, y: y(value) + 4, "text-anchor": "end" }, tick(value))];
+  const column = ({ value, title, label, noted }, at) => {
+    const size = value && Math.max(height - y(value), 1);
+    return [
+      svg("rect", {
+        class: noted ? "bar noted" : "bar", y: height - size, height: size,
+        x: percent((at + 0.08) / bars.length), width: percent(0.84 / bars.length),
+      }, tooltip(title)),
+      label && svg("text", {
+        x: percent((at + 0.5) / bars.length), y: height + 17, "text-anchor": "middle",
+      }, label),
+    ];
+  };
+  const plot = svg("svg", { width: "100%", height: height + 26, role: "img", "aria-label": caption },
+    levels.map(level), bars.map(column), reference != null && across("reference", reference));
+  return chart(el("div", { class: "plot" }, plot), caption);
+}
+
+/** `counts[row][column]`, shaded by the share of the row. The first `tags` labels are single tags. */
+function matrixChart(labels, counts, tags, caption) {
+  const [width, height, left, top] = [44, 25, 125, 100];
+  const short = (text) => ([...text].length > 14 ? `${[...text].slice(0, 13).join("")}…` : text);
+  const compact = new Intl.NumberFormat("en-US", { notation: "compact" });
+  const cell = (times, row, column) => {
+    const box = { x: left + column * width, y: top + row * height, width, height };
+    const strength = 0.12 + 0.7 * Math.sqrt(times / sum(counts[row]));
+    return [
+      svg("rect", { ...box, class: "frame" }),
+      times > 0 && svg("g", {},
+        tooltip(`Left ${labels[row]}, right ${labels[column]}: ${count(times)}`),
+        svg("rect", { ...box, class: row === column && row < tags ? "agrees" : "differs", opacity: strength }),
+        svg("text", { x: box.x + width / 2, y: box.y + 17, "text-anchor": "middle" },
+          times < 100000 ? String(times) : compact.format(times))),
+    ];
+  };
+  const axes = (label, at) => [
+    svg("text", { x: left - 6, y: top + at * height + 17, "text-anchor": "end" },
+      tooltip(label), short(label)),
+    svg("text", { transform: `translate(${left + (at + 0.5) * width} ${top - 6}) rotate(-50)` },
+      tooltip(label), short(label)),
+    at < tags && svg("rect", { class: "diagonal", x: left + at * width, y: top + at * height, width, height }),
+  ];
+  const size = { width: left + labels.length * width + 50, height: top + labels.length * height + 4 };
+  const plot = svg("svg",
+    { ...size, viewBox: `0 0 ${size.width} ${size.height}`, class: "matrix", role: "img", "aria-label": caption },
+    svg("text", { x: left - 6, y: top - 8, "text-anchor": "end", "font-weight": 700 }, "Left ↓  Right →"),
+    counts.map((line, row) => line.map((times, column) => cell(times, row, column))),
+    labels.map(axes));
+  return chart(el("div", { class: "scroll" }, plot), caption);
+}

@@ -1,0 +1,82 @@
+"""The HTML around a page's data, and the part of it that shows without JavaScript."""
+
+import os
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from functools import cache
+from hashlib import sha256
+from html import escape
+from typing import NamedTuple
+
+from chatcompare.report.page.embedding import clipped, embedded
+
+PLAIN_ROWS = 25
+
+_ASSETS = os.path.join(os.path.dirname(__file__), "assets")
+_SHARED_SCRIPTS = ("dom.js", "format.js", "table.js", "charts.js")
+
+
+class Card(NamedTuple):
+    label: str
+    value: str
+    beside: str  # An interval or a verdict.
+    meaning: str
+
+
+class Summary(NamedTuple):
+    title: str
+    subtitle: str
+    cards: Sequence[Card]
+    note: str
+    plain_table: Sequence[Sequence[str]]  # With its headings. The scripts replace it.
+
+
+def document(summary: Summary, scripts: tuple[str, ...], data: object) -> bytes:
+    style, style_hash = _joined(("page.css",))
+    script, script_hash = _joined(_SHARED_SCRIPTS + scripts)
+    top = _joined(("page.html",))[0].format(
+        style=style,
+        style_hash=style_hash,
+        script_hash=script_hash,
+        title=_text(summary.title),
+        subtitle=_text(summary.subtitle),
+        cards="".join(map(_card, summary.cards)),
+        note=_text(summary.note),
+        plain_table=_table(summary.plain_table),
+    )
+    return b"".join(
+        [
+            f'{top}<script type="application/json" id="data">'.encode(),
+            embedded(data),
+            f"</script>\n<script>{script}</script>\n</body>\n</html>\n".encode(),
+        ]
+    )
+
+
+@cache
+def _joined(names: tuple[str, ...]) -> tuple[str, str]:
+    """The assets' text, and the hash by which the page's security policy allows it."""
+    text = ""
+    for name in names:
+        with open(os.path.join(_ASSETS, name), encoding="utf-8") as file:
+            text += file.read()
+    return text, b64encode(sha256(text.encode()).digest()).decode()
+
+
+def _text(text: str) -> str:
+    return escape(clipped(text))
+
+
+def _card(card: Card) -> str:
+    label, value, beside, meaning = map(_text, card)
+    return (
+        f'<div class="card"><dt>{label}</dt><dd class="value">{value}</dd>'
+        f'<dd class="beside">{beside}</dd><dd class="meaning">{meaning}</dd></div>\n'
+    )
+
+
+def _table(rows: Sequence[Sequence[str]]) -> str:
+    def line(tag: str, cells: Iterable[str]) -> str:
+        return f"<tr>{''.join(f'<{tag}><bdi>{_text(each)}</bdi></{tag}>' for each in cells)}</tr>\n"
+
+    return "".join(line("td" if index else "th", row) for index, row in enumerate(rows))
