@@ -117,8 +117,12 @@ class Transcript:
                     raise ChatError(line, lexeme.fault)
                 self.warnings.add(lexeme.warning, (line,))
         terminators = where(self.kinds[:-1] == _TERMINATOR)
-        early = terminators[self.roles.take(terminators + 1) & SLOT != 0]
-        self._warn("words_after_terminator", early.tolist())
+        if len(inner := terminators[self.kinds.take(terminators + 1) != _SPEAKER]):
+            words = self.positions(SLOT)
+            following = np.append(self.utterance_at.take(words), -1).take(words.searchsorted(inner))
+            self._warn(
+                "words_after_terminator", inner[following == self.utterance_at.take(inner)].tolist()
+            )
 
     def _number_speakers(self) -> None:
         labels = self.lexemes.take(self.starts).tolist()
