@@ -7,7 +7,7 @@ from chatcompare.chat.diagnostics import ChatError
 from chatcompare.chat.lexemes import WORD_KINDS, Kind, Lexeme
 from chatcompare.limits import MAX_GROUP_DEPTH
 
-_ANNOTATABLE = WORD_KINDS | {Kind.EVENT}
+_ANNOTATABLE = WORD_KINDS | {Kind.EVENT, Kind.STRAY}
 # A code reaches past these to its item. A closing bracket is here for when it is unmatched.
 _TRANSPARENT = frozenset({Kind.TARGET, Kind.MARK, Kind.BULLET, Kind.CLOSE})
 _OPEN, _CLOSE, _ANNOTATION = Kind.OPEN, Kind.CLOSE, Kind.ANNOTATION

@@ -24,7 +24,7 @@ _MARKS = re.compile(_MARK)
 # Zero-width spaces and byte-order marks arrive with pasted text and cannot be seen.
 _NOT_TEXT = re.compile(rf"↫[^↫]*↫|{_MARK}|[↫():^+~ˈˌ\u200b\ufeff]")
 _PARTS = re.compile(
-    rf"(?:{_MARK})*+(?P<prefix>&[-+~=*{{}}]?|0+(?![\d.,_]))?(?P<body>[^@]*)(?P<suffix>.*)"
+    rf"(?:{_MARK})*+(?P<prefix>&[-+~=*{{}}]?|0(?![.,]\d))?(?P<body>[^@]*)(?P<suffix>.*)"
 )
 _PART_OF_SPEECH = re.compile(r"(?<=.)\$[A-Za-z:]++$")
 _LANGUAGE_MARKER = re.compile(r"@(?:s(?::(?P<codes>[a-z+&]+)|(?![a-z]))|(?P<digit>\d))", re.I)
@@ -111,11 +111,11 @@ def _word(kind: Kind, written: str, text: str) -> Lexeme:
 
 
 def _wordless(written: str, prefix: str | None, text: str, suffix: str) -> Lexeme:
-    if prefix and prefix[0] == "0":
+    if prefix == "0":
         return Lexeme(Kind.EVENT, written)
     if marked_language(suffix):
         return Lexeme(Kind.MARK, written, warning="stranded_code")
-    if has_letter_or_digit(suffix):
+    if not prefix and has_letter_or_digit(suffix):
         return _word(Kind.WORD, written, written)
     if text or prefix or suffix or written == "+":
         return stray(written)
