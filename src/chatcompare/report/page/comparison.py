@@ -70,8 +70,8 @@ def _by_divergence(mode: Mode, compared: list[PairEntry]) -> tuple[list[PairEntr
     ratio = rate.numerator, rate.denominator
     pick = itemgetter(*map(mode.counts.index, ratio))
     counts = [pick(tally.counts) for entry in compared if (tally := entry.summary.tally)]
-    narrow = replace(mode, counts=ratio)
-    rates = rates_of(narrow, rate, np.array(counts, np.int64).reshape(-1, 2))
+    # An array of every count would be much slower to make.
+    rates = rates_of(replace(mode, counts=ratio), rate, np.array(counts, np.int64).reshape(-1, 2))
     # Only transcription leads with a rate of difference; the others lead with one of agreement.
     order = np.argsort(-rates if mode is TRANSCRIBE else rates, kind="stable")
     return [compared[index] for index in order.tolist()], rates.take(order).tolist()
@@ -126,9 +126,10 @@ def _subtitle(report: Report) -> str:
     else:
         parts.append(f"{aggregate['compared_tokens']:,} tokens")
     others = {
+        "suspect but counted": len(aggregate["suspect_pairs"]),
         "held out": aggregate["held_out"],
         "unpairable": aggregate["unpairable"],
-        "without a partner": sum(map(len, report["unpaired_files"].values())),
+        "file(s) with no partner": sum(map(len, report["unpaired_files"].values())),
     }
     return " · ".join(parts + [f"{count:,} {what}" for what, count in others.items() if count])
 

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from chatcompare.compare.modes import TOLERANCES_MS, Mode
+from chatcompare.compare.modes import TOLERANCES_MS, Mode, Rate
 from chatcompare.report.headline import format_interval, format_value
 from chatcompare.report.page.document import Card
 
 MEANINGS = {
     "wer": "Words substituted, deleted or inserted within each speaker, as a share of left words.",
     "cwer": "The same with word order ignored: only which words each speaker has counts.",
-    "speaker_blind_wer": "All speakers as one. Well below WER, the sides differ on who spoke.",
+    "speaker_blind_wer": "All speakers as one. If far below WER, the sides differ on who spoke.",
     "code_switched": "Of the words that either side marks as another language, those that differ.",
     "pos_agreement": "Tokens with the same part of speech, of those that both sides tag.",
     "lemma_agreement": "Tokens with the same lemma, of those that both sides tag.",
@@ -30,17 +30,18 @@ MEANINGS = {
 
 def cards(mode: Mode, figures: Mapping[str, Any]) -> list[Card]:
     """The first headline rate, and those of the others that are defined."""
-    return [
-        Card(
-            rate.label,
-            format_value(figures[rate.key], rate.unit),
-            f"95% interval {interval}" if interval else "",
-            MEANINGS[rate.name],
-        )
-        for index, rate in enumerate(mode.headline_rates)
-        if index == 0 or figures[rate.key] is not None
-        for interval in [format_interval(figures.get(f"{rate.name}_interval"), rate.unit)]
-    ]
+    first, *others = mode.headline_rates
+    defined = (rate for rate in others if figures[rate.key] is not None)
+    return [_card(rate, figures) for rate in (first, *defined)]
+
+
+def _card(rate: Rate, figures: Mapping[str, Any]) -> Card:
+    """With no interval, the size of the denominator shows how much the figure rests on."""
+    interval = format_interval(figures.get(f"{rate.name}_interval"), rate.unit)
+    size = f"{'Out of' if rate.unit == 'rate' else 'Mean of'} {figures[rate.denominator]:,}"
+    value = format_value(figures[rate.key], rate.unit)
+    beside = f"95% interval {interval}" if interval else size
+    return Card(rate.label, value, beside, MEANINGS[rate.name])
 
 
 def row_counts(mode: Mode) -> list[str]:

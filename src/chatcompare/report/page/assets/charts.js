@@ -10,10 +10,18 @@ function barChart(rows, { reference, top, caption }) {
   const x = percent(reference / top);
   const line = ({ label, value, noted }) => [
     el("span", { class: "label" }, label),
-    svg("svg", { width: "100%", height: 24, "aria-hidden": "true" },
+    svg(
+      "svg",
+      { width: "100%", height: 24, "aria-hidden": "true" },
       svg("rect", { class: "track", y: 5, width: "100%", height: 14 }),
-      svg("rect", { class: noted ? "bar noted" : "bar", y: 5, width: percent(value / top), height: 14 }),
-      reference != null && svg("line", { class: "reference", x1: x, x2: x, y1: 0, y2: 24 })),
+      svg("rect", {
+        class: noted ? "bar noted" : "bar",
+        y: 5,
+        width: percent(value / top),
+        height: 14,
+      }),
+      reference != null && svg("line", { class: "reference", x1: x, x2: x, y1: 0, y2: 24 }),
+    ),
     el("span", { class: "number" }, noted && [tag(noted), " "], formatValue(value)),
   ];
   return chart(el("div", { class: "bars" }, rows.map(line)), caption);
@@ -33,22 +41,39 @@ function columnChart(bars, { tick, leastStep, reference, caption }) {
   const y = (value) => height * (1 - value / levels.at(-1));
   const across = (style, value) =>
     svg("line", { class: style, x1: 0, x2: "100%", y1: y(value), y2: y(value) });
-  const level = (value) =>
-    [across("grid", value), svg("text", { x: -6, y: y(value) + 4, "text-anchor": "end" }, tick(value))];
+  const level = (value) => [
+    across("grid", value),
+    svg("text", { x: -6, y: y(value) + 4, "text-anchor": "end" }, tick(value)),
+  ];
   const column = ({ value, title, label, noted }, at) => {
     const size = value && Math.max(height - y(value), 1);
     return [
-      svg("rect", {
-        class: noted ? "bar noted" : "bar", y: height - size, height: size,
-        x: percent((at + 0.08) / bars.length), width: percent(0.84 / bars.length),
-      }, tooltip(title)),
-      label && svg("text", {
-        x: percent((at + 0.5) / bars.length), y: height + 17, "text-anchor": "middle",
-      }, label),
+      svg(
+        "rect",
+        {
+          class: noted ? "bar noted" : "bar",
+          y: height - size,
+          height: size,
+          x: percent((at + 0.08) / bars.length),
+          width: percent(0.84 / bars.length),
+        },
+        tooltip(title),
+      ),
+      label &&
+        svg(
+          "text",
+          { x: percent((at + 0.5) / bars.length), y: height + 17, "text-anchor": "middle" },
+          label,
+        ),
     ];
   };
-  const plot = svg("svg", { width: "100%", height: height + 26, role: "img", "aria-label": caption },
-    levels.map(level), bars.map(column), reference != null && across("reference", reference));
+  const plot = svg(
+    "svg",
+    { width: "100%", height: height + 26, role: "img", "aria-label": caption },
+    levels.map(level),
+    bars.map(column),
+    reference != null && across("reference", reference),
+  );
   return chart(el("div", { class: "plot" }, plot), caption);
 }
 
@@ -62,25 +87,60 @@ function matrixChart(labels, counts, tags, caption) {
     const strength = 0.12 + 0.7 * Math.sqrt(times / sum(counts[row]));
     return [
       svg("rect", { ...box, class: "frame" }),
-      times > 0 && svg("g", {},
-        tooltip(`Left ${labels[row]}, right ${labels[column]}: ${count(times)}`),
-        svg("rect", { ...box, class: row === column && row < tags ? "agrees" : "differs", opacity: strength }),
-        svg("text", { x: box.x + width / 2, y: box.y + 17, "text-anchor": "middle" },
-          times < 100000 ? String(times) : compact.format(times))),
+      times > 0 &&
+        svg(
+          "g",
+          {},
+          tooltip(`Left ${labels[row]}, right ${labels[column]}: ${count(times)}`),
+          svg("rect", {
+            ...box,
+            class: row === column && row < tags ? "agrees" : "differs",
+            opacity: strength,
+          }),
+          svg(
+            "text",
+            { x: box.x + width / 2, y: box.y + 17, "text-anchor": "middle" },
+            times < 100000 ? String(times) : compact.format(times),
+          ),
+        ),
     ];
   };
   const axes = (label, at) => [
-    svg("text", { x: left - 6, y: top + at * height + 17, "text-anchor": "end" },
-      tooltip(label), short(label)),
-    svg("text", { transform: `translate(${left + (at + 0.5) * width} ${top - 6}) rotate(-50)` },
-      tooltip(label), short(label)),
-    at < tags && svg("rect", { class: "diagonal", x: left + at * width, y: top + at * height, width, height }),
+    svg(
+      "text",
+      { x: left - 6, y: top + at * height + 17, "text-anchor": "end" },
+      tooltip(label),
+      short(label),
+    ),
+    svg(
+      "text",
+      { transform: `translate(${left + (at + 0.5) * width} ${top - 6}) rotate(-50)` },
+      tooltip(label),
+      short(label),
+    ),
+    at < tags &&
+      svg("rect", { class: "diagonal", x: left + at * width, y: top + at * height, width, height }),
   ];
-  const size = { width: left + labels.length * width + 50, height: top + labels.length * height + 4 };
-  const plot = svg("svg",
-    { ...size, viewBox: `0 0 ${size.width} ${size.height}`, class: "matrix", role: "img", "aria-label": caption },
-    svg("text", { x: left - 6, y: top - 8, "text-anchor": "end", "font-weight": 700 }, "Left ↓  Right →"),
+  const size = {
+    width: left + labels.length * width + 50,
+    height: top + labels.length * height + 4,
+  };
+  const plot = svg(
+    "svg",
+    {
+      ...size,
+      viewBox: `0 0 ${size.width} ${size.height}`,
+      class: "matrix",
+      role: "img",
+      "aria-label": caption,
+    },
+    svg(
+      "text",
+      { x: left - 6, y: top - 8, "text-anchor": "end", "font-weight": 700 },
+      "Left ↓  Right →",
+    ),
     counts.map((line, row) => line.map((times, column) => cell(times, row, column))),
-    labels.map(axes));
+    labels.map(axes),
+  );
   return chart(el("div", { class: "scroll" }, plot), caption);
 }

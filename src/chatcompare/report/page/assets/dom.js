@@ -53,9 +53,14 @@ function copyable(text) {
 
 /** Says so if a list was cut to keep the page small. */
 function omitted({ items, total }, what, file) {
-  return items.length < total && notice(
-    `To stay small, this page has ${count(items.length)} of the ${count(total)} ${what}. `,
-    code(file), " in the run folder has them all.");
+  return (
+    items.length < total &&
+    notice(
+      `To stay small, this page has ${count(items.length)} of the ${count(total)} ${what}. `,
+      code(file),
+      " in the run folder has them all.",
+    )
+  );
 }
 
 /** Puts the content in place of what shows without JavaScript. */

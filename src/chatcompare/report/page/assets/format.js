@@ -22,7 +22,8 @@ function formatValue(value, unit = "rate") {
   return `${fixed(value * 100, 2)}%`;
 }
 
-const formatInterval = (ends, unit) => ends?.map((end) => formatValue(end, unit)).join(" to ");
+const formatInterval = (ends, unit) =>
+  ends?.map((end) => formatValue(end, unit).replace(" ", "\u00a0")).join(" to ");
 const share = (some, all) => (all ? some / all : null);
 
 function mediaTime(ms) {

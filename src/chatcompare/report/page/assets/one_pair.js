@@ -1,4 +1,10 @@
 // Starts the page that `chatcompare review` writes.
 
-showContent(pairFacts(DATA.pair), !DATA.pair.reason && pairEvidence(DATA.evidence,
-  [code(`review/${DATA.pair.id}.json`), " in the run folder has them all."]));
+showContent(
+  pairFacts(DATA.pair),
+  !DATA.pair.reason &&
+    pairEvidence(DATA.evidence, [
+      code(`review/${DATA.pair.id}.json`),
+      " in the run folder has them all.",
+    ]),
+);

@@ -7,11 +7,19 @@ const CHARTED_PAIRS = 15;
 
 const pairLink = (id, name) => el("a", { href: `#pair=${id}` }, own(name));
 const statusOf = (pair) =>
-  (pair.reason ? "unpairable" : pair.heldOut ? "held out" : pair.suspect ? `looks ${pair.suspect.kind}` : "included");
+  pair.reason
+    ? "unpairable"
+    : pair.heldOut
+      ? "held out"
+      : pair.suspect
+        ? `looks ${pair.suspect.kind}`
+        : "included";
 
 function rateOf(rate, counts) {
   if (!counts) return null;
-  const [some, all] = [rate.numerator, rate.denominator].map((name) => counts[MODE.row_counts.indexOf(name)]);
+  const [some, all] = [rate.numerator, rate.denominator].map(
+    (name) => counts[MODE.row_counts.indexOf(name)],
+  );
   return share(rate.complement ? all - some : some, all);
 }
 
@@ -22,26 +30,53 @@ function firstLook(pairs) {
   if (!pair) return null;
   const { outcome, review } = DATA.evidence[pair.id];
   const shown = review.differences.slice(0, MODE.name === "transcribe" ? 3 : 2);
-  return section("first-look", "A first look",
-    muted(`The first ${count(shown.length)} of ${plural(review.difference_count, "passage")} in `,
-      pairLink(pair.id, pair.left), ", one of the most divergent pairs."),
-    legend(), shown.map((passage) => passageView(passage, outcome.result.totals.unit)));
+  return section(
+    "first-look",
+    "A first look",
+    muted(
+      shown.length < review.difference_count && `The first ${shown.length} of `,
+      `${plural(review.difference_count, "passage")} in `,
+      pairLink(pair.id, pair.left),
+      ", one of the most divergent pairs.",
+    ),
+    legend(),
+    shown.map((passage) => passageView(passage, outcome.result.totals.unit)),
+  );
 }
 
 function suspectSection() {
   const suspects = POOLED.suspect_pairs;
-  return suspects.total > 0 && section("suspects", "Suspect pairs",
-    notice(`${plural(suspects.total, "pair")} may be incomplete or mispaired, and can move the figures a long way. `,
-      "Nothing is dropped unless you hold it out."),
-    omitted(suspects, "suspect pairs", "report.json"),
-    dataTable([
-      textColumn("Pair", (each) => each.left_artifact, (each) => pairLink(shortId(each.pair_id), each.left_artifact)),
-      shortColumn("Looks", (each) => each.kind),
-      textColumn("Because", (each) => each.detail),
-    ], suspects.items, { noun: "suspect pairs", size: 10 }),
-    muted("To hold them out, add these lines to the end of the plan. For two bare folders, the flag is ",
-      code("--hold-out FILE=REASON"), "."),
-    copyable(suspects.items.map((each) => each.plan_lines).join("\n")));
+  return (
+    suspects.total > 0 &&
+    section(
+      "suspects",
+      "Suspect pairs",
+      notice(
+        `${plural(suspects.total, "pair")} may be incomplete or mispaired, and can move the figures a long way. `,
+        "Nothing is dropped unless you hold it out.",
+      ),
+      omitted(suspects, "suspect pairs", "report.json"),
+      dataTable(
+        [
+          textColumn(
+            "Pair",
+            (each) => each.left_artifact,
+            (each) => pairLink(shortId(each.pair_id), each.left_artifact),
+          ),
+          shortColumn("Looks", (each) => each.kind),
+          textColumn("Because", (each) => each.detail),
+        ],
+        suspects.items,
+        { noun: "suspect pairs", size: 10 },
+      ),
+      muted(
+        "To hold them out, add these lines to the end of the plan. For two bare folders, the flag is ",
+        code("--hold-out FILE=REASON"),
+        ".",
+      ),
+      copyable(suspects.items.map((each) => each.plan_lines).join("\n")),
+    )
+  );
 }
 
 function rateCharts(pairs) {
@@ -53,23 +88,41 @@ function rateCharts(pairs) {
     .filter(({ pair, value }) => !pair.heldOut && value != null)
     .sort((a, b) => DIVERGENT_FIRST * (a.value - b.value))
     .slice(0, CHARTED_PAIRS)
-    .map(({ pair, value }) => ({ label: pairLink(pair.id, pair.left), value, noted: pair.suspect && "suspect" }));
+    .map(({ pair, value }) => ({
+      label: pairLink(pair.id, pair.left),
+      value,
+      noted: pair.suspect && "suspect",
+    }));
   const dashes = `The dashed line is the pooled ${formatValue(reference)}.`;
   const spread = POOLED[`${LEAD.name}_spread`];
-  const curve = () => columnChart(points.map(([rank, value], at) => ({
-    value, title: `Rank ${count(rank)}: ${formatValue(value)}`,
-    label: [0, points.length >> 1, points.length - 1].includes(at) && count(rank),
-  })), {
-    reference, leastStep: 0.0001, tick: (value) => `${+(100 * value).toFixed(2)}%`,
-    caption: `The most divergent pair is first. ${dashes}`,
-  });
+  const curve = () =>
+    columnChart(
+      points.map(([rank, value], at) => ({
+        value,
+        title: `Rank ${count(rank)}: ${formatValue(value)}`,
+        label: [0, points.length >> 1, points.length - 1].includes(at) && count(rank),
+      })),
+      {
+        reference,
+        leastStep: 0.0001,
+        tick: (value) => `${+(100 * value).toFixed(2)}%`,
+        caption: `The most divergent pair is first. ${dashes}`,
+      },
+    );
   return [
     columns(
-      part(bars.length < total ? `${LEAD.label}: the most divergent pairs` : `${LEAD.label} by pair`,
-        barChart(bars, { reference, top: DIVERGENT_FIRST > 0 ? 1 : null, caption: dashes })),
-      bars.length < total && part(`${LEAD.label}: all ${count(total)} pairs by rank`, curve())),
-    el("p", {}, `The median pair has ${formatValue(spread.median)}, and the middle half lie from `,
-      `${formatInterval([spread.p25, spread.p75])}. The pooled figure gives longer pairs more weight.`),
+      part(
+        bars.length < total ? `${LEAD.label}: the most divergent pairs` : `${LEAD.label} by pair`,
+        barChart(bars, { reference, top: DIVERGENT_FIRST > 0 ? 1 : null, caption: dashes }),
+      ),
+      bars.length < total && part(`${LEAD.label}: all ${count(total)} pairs by rank`, curve()),
+    ),
+    el(
+      "p",
+      {},
+      `The median pair has ${formatValue(spread.median)}, and the middle half lie from `,
+      `${formatInterval([spread.p25, spread.p75])}. The pooled figure gives longer pairs more weight.`,
+    ),
   ];
 }
 
@@ -85,72 +138,143 @@ function statusCell(pair) {
 const sizeLabel = () => (MODE.name === "transcribe" ? "Left words" : "Tokens");
 const definedRates = (isDefined) => HEADLINE.filter((rate) => rate === LEAD || isDefined(rate));
 
+function evidenceNotice(compared) {
+  const reviews = Object.values(DATA.evidence).map((each) => each.review);
+  const cut = reviews.filter((each) => each.differences.length < each.difference_count).length;
+  const lacks = [
+    reviews.length < compared &&
+      `the differences of ${plural(compared - reviews.length, "pair")} (it keeps the most divergent)`,
+    cut > 0 && `the later differences of ${plural(cut, "long pair")}`,
+  ].filter(Boolean);
+  return (
+    lacks.length > 0 &&
+    notice(
+      `To stay small, this page leaves out ${lacks.join(", and ")}. `,
+      "For any pair, run ",
+      code("chatcompare review . FILE"),
+      " in the run folder.",
+    )
+  );
+}
+
 function pairSection(pairs) {
   const total = sum(DATA.pairs.map((list) => list.total));
-  const withEvidence = Object.values(DATA.evidence);
-  const isCut = ({ review }) => review.differences.length < review.difference_count;
-  const cut = withEvidence.filter(isCut).length;
   const table = [
-    textColumn("Pair", (pair) => `${pair.left}\n${pair.right}`, (pair) =>
-      [pairLink(pair.id, pair.left), pair.right !== pair.left && el("small", {}, "with ", own(pair.right))]),
+    textColumn(
+      "Pair",
+      (pair) => `${pair.left}\n${pair.right}`,
+      (pair) => [
+        pairLink(pair.id, pair.left),
+        pair.right !== pair.left && el("small", {}, "with ", own(pair.right)),
+      ],
+    ),
     pairs.some((pair) => pair.group) && shortColumn("Group", (pair) => pair.group),
     numberColumn(sizeLabel(), (pair) => pair.counts?.[0]),
-    ...definedRates((rate) => pairs.some((pair) => rateOf(rate, pair.counts) != null))
-      .map((rate) => rateColumn(rate.label, (pair) => rateOf(rate, pair.counts), rate.unit)),
-    textColumn("Status", (pair) => `${statusOf(pair)} ${explained(pair.reason)} ${pair.heldOut}`, statusCell),
+    ...definedRates((rate) => pairs.some((pair) => rateOf(rate, pair.counts) != null)).map((rate) =>
+      rateColumn(rate.label, (pair) => rateOf(rate, pair.counts), rate.unit),
+    ),
+    textColumn(
+      "Status",
+      (pair) => `${statusOf(pair)} ${explained(pair.reason)} ${pair.heldOut}`,
+      statusCell,
+    ),
   ].filter(Boolean);
   const lead = table.findIndex((column) => column.label === LEAD.label);
-  return section("pairs", "Pairs",
+  return section(
+    "pairs",
+    "Pairs",
     rateCharts(pairs),
-    el("h3", {}, "Every pair"),
-    muted("Open a pair to see its differences.",
-      POOLED.held_out > 0 && ` ${count(POOLED.held_out)} held out: compared, but in no pooled figure.`,
-      POOLED.unpairable > 0 && ` ${count(POOLED.unpairable)} unpairable: not compared, for the reason given.`),
+    el("h3", {}, "Table of pairs"),
+    muted(
+      "Open a pair to see its differences.",
+      POOLED.held_out > 0 &&
+        ` ${count(POOLED.held_out)} held out: compared, but in no pooled figure.`,
+      POOLED.unpairable > 0 &&
+        ` ${count(POOLED.unpairable)} unpairable: not compared, for the reason given.`,
+    ),
     omitted({ items: pairs, total }, "pairs, most divergent first", "pairs.csv"),
-    (cut > 0 || withEvidence.length < total - POOLED.unpairable) && notice(
-      `To stay small, this page has the differences of ${plural(withEvidence.length, "pair")}, most divergent first`,
-      cut > 0 && `, and for ${count(cut)} of those only the first ones`,
-      ". For any pair in full, run ", code("chatcompare review . FILE"), " in the run folder."),
+    evidenceNotice(total - POOLED.unpairable),
     dataTable(table, pairs, {
-      noun: "pairs", sortedBy: [lead, DIVERGENT_FIRST],
+      noun: "pairs",
+      sortedBy: [lead, DIVERGENT_FIRST],
       kinds: (pair) => [statusOf(pair), ...(pair.hasWarnings ? ["read with warnings"] : [])],
-    }));
+    }),
+  );
 }
 
 function breakdown(what) {
   const list = POOLED[`by_${what}`];
   // One folder or role that holds everything would only repeat the headline.
   if (list.total < (what === "group" ? 1 : 2)) return null;
-  return part(`By ${what}`, omitted(list, `${what}s`, "report.json"), dataTable([
-    textColumn(capital(what), (row) => row.label),
-    numberColumn("Pairs", (row) => row.pairs),
-    numberColumn(sizeLabel(), (row) => row[SIZE]),
-    ...definedRates((rate) => list.items.some((row) => row[rate.key] != null)).map((rate) =>
-      rateColumn(rate.label, (row) => row[rate.key], rate.unit, (row) => row[`${rate.name}_interval`])),
-  ], list.items, { noun: `${what}s`, size: 10 }));
+  return part(
+    `By ${what}`,
+    omitted(list, `${what}s`, "report.json"),
+    dataTable(
+      [
+        textColumn(capital(what), (row) => row.label),
+        numberColumn("Pairs", (row) => row.pairs),
+        numberColumn(sizeLabel(), (row) => row[SIZE]),
+        ...definedRates((rate) => list.items.some((row) => row[rate.key] != null)).map((rate) =>
+          rateColumn(
+            rate.label,
+            (row) => row[rate.key],
+            rate.unit,
+            (row) => row[`${rate.name}_interval`],
+          ),
+        ),
+      ],
+      list.items,
+      { noun: `${what}s`, size: 10 },
+    ),
+  );
 }
 
 function breakdownSection() {
   const parts = ["group", "folder", "role"].map(breakdown).filter(Boolean);
-  return parts.length > 0 && section("breakdowns", "Breakdowns",
-    muted("Pooled figures, each with its 95% interval where two or more pairs have it."), parts);
+  return (
+    parts.length > 0 &&
+    section(
+      "breakdowns",
+      "Breakdowns",
+      muted("Pooled figures, each with its 95% interval where two or more pairs have it."),
+      parts,
+    )
+  );
 }
 
 function leftOutSection() {
-  const lists = Object.entries({ unpaired: "with no partner", ignored: "ignored" }).flatMap(([kind, words]) =>
-    SIDES.map((side) => textList(`${capital(side)} files ${words}`, DATA.files[kind][side], "files", "report.json")));
-  const unscored = SIDES.map((side) => POOLED[`unscored_${side}_words`] > 0 && el("p", {},
-    `Not scored: ${plural(POOLED[`unscored_${side}_words`], `${side} word`)} of speakers with no partner.`));
-  return [...lists, ...unscored].some(Boolean) &&
-    section("left-out", "Left out", muted("These are in no figure."), unscored, columns(lists));
+  const lists = Object.entries({ unpaired: "with no partner", ignored: "ignored" }).flatMap(
+    ([kind, words]) =>
+      SIDES.map((side) =>
+        textList(`${capital(side)} files ${words}`, DATA.files[kind][side], "files", "report.json"),
+      ),
+  );
+  const unscored = SIDES.map(
+    (side) =>
+      POOLED[`unscored_${side}_words`] > 0 &&
+      el(
+        "p",
+        {},
+        `Not scored: ${plural(POOLED[`unscored_${side}_words`], `${side} word`)} of speakers with no partner.`,
+      ),
+  );
+  return (
+    [...lists, ...unscored].some(Boolean) &&
+    section("left-out", "Left out", muted("These are in no figure."), unscored, columns(lists))
+  );
 }
 
 function settingsSection() {
   const { method, resamples, seed } = POOLED.intervals;
   const shown = (value) => (typeof value === "object" ? JSON.stringify(value) : String(value));
-  return section("settings", "Settings",
+  return section(
+    "settings",
+    "Settings",
     muted(`Intervals: ${method}, ${count(resamples)} resamples, seed ${seed}.`),
     omitted(DATA.settings, "settings", "report.json"),
-    plainTable([shortColumn("Setting", ([name]) => name), textColumn("Value", ([, value]) => shown(value))],
-      DATA.settings.items));
+    plainTable(
+      [shortColumn("Setting", ([name]) => name), textColumn("Value", ([, value]) => shown(value))],
+      DATA.settings.items,
+    ),
+  );
 }

@@ -5,27 +5,43 @@ const SUSPECTS = new Map(POOLED.suspect_pairs.items.map((each) => [shortId(each.
 
 function pairOf([id, left, right, group, heldOut, reason, hasWarnings, counts]) {
   return {
-    id, left, right: right || left, group, heldOut, reason, counts,
-    hasWarnings: Boolean(hasWarnings), suspect: SUSPECTS.get(id),
+    id,
+    left,
+    right: right || left,
+    group,
+    heldOut,
+    reason,
+    counts,
+    hasWarnings: Boolean(hasWarnings),
+    suspect: SUSPECTS.get(id),
   };
 }
 
 /** A name that would be taken for a flag, or would not survive pasting, gives way to the id. */
 function reviewCommand({ id, left }) {
   const name = !left || /^-|[\p{C}\\]/u.test(left) ? id : left;
-  return ["For all of them, run this in the run folder:", copyable(`chatcompare review . ${shellQuoted(name)}`)];
+  return [
+    "For all of them, run this in the run folder:",
+    copyable(`chatcompare review . ${shellQuoted(name)}`),
+  ];
 }
 
 function pairView(id) {
   const pair = PAIRS.find((each) => each.id === id);
-  const back = el("nav", { "aria-label": "Pair" }, el("a", { href: "#pairs" }, "← All pairs"));
+  const back = el("nav", { "aria-label": "Pair" }, el("a", { href: "#pairs" }, "← Overview"));
   if (!pair) {
-    return [back, el("h1", { tabindex: -1 }, "This pair is not on this page"),
-      /^[0-9a-f]{6,}$/.test(id) && notice("The page may have left out its differences. ", reviewCommand({ id }))];
+    return [
+      back,
+      el("h1", { tabindex: -1 }, "This pair is not on this page"),
+      /^[0-9a-f]{6,}$/.test(id) &&
+        notice("The page may have left out its differences. ", reviewCommand({ id })),
+    ];
   }
   const rates = definedRates((rate) => rateOf(rate, pair.counts) != null);
   return [
-    back, el("h1", { tabindex: -1 }, own(pair.left)), pairFacts(pair),
+    back,
+    el("h1", { tabindex: -1 }, own(pair.left)),
+    pairFacts(pair),
     pair.counts && [
       figures(rates.map((rate) => [rate.label, formatValue(rateOf(rate, pair.counts), rate.unit)])),
       pairEvidence(DATA.evidence[id], reviewCommand(pair)),
@@ -41,9 +57,6 @@ let departure = null; // Where the reader left the overview.
 function route() {
   const id = location.hash.match(/^#pair=(.*)/)?.[1];
   const wasOnPair = OVERVIEW.hidden;
-  if (id != null && !wasOnPair && OVERVIEW.contains(document.activeElement)) {
-    departure = { top: scrollY, link: document.activeElement };
-  }
   document.getElementById("pair")?.remove();
   OVERVIEW.hidden = id != null;
   document.title = TITLE;
@@ -63,8 +76,17 @@ function route() {
 }
 
 showSections([
-  firstLook(PAIRS), suspectSection(), pairSection(PAIRS), POOLED.included > 0 && modeStatistics(),
-  breakdownSection(), leftOutSection(), settingsSection(),
+  firstLook(PAIRS),
+  suspectSection(),
+  pairSection(PAIRS),
+  POOLED.included > 0 && modeStatistics(),
+  breakdownSection(),
+  leftOutSection(),
+  settingsSection(),
 ]);
+OVERVIEW.addEventListener("click", ({ target }) => {
+  const link = target.closest('a[href^="#pair="]');
+  if (link) departure = { top: scrollY, link };
+});
 addEventListener("hashchange", route);
 route();
