@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Callable, Hashable, Iterable
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -47,44 +48,51 @@ class Numbering(Generic[Key]):
         return list(map(self.number, values))
 
 
-def pack(numbers: Iterable[int]) -> bytes:
-    return array("i", numbers).tobytes()
-
-
-def unpack(packed: Iterable[bytes]) -> Ints:
-    return np.frombuffer(b"".join(packed), np.intc)
-
-
 def look_up(table: "array[int]", indices: Ints) -> Ints:
     """Index a growing table. The view is dropped at once, as it would stop the table growing."""
     return np.frombuffer(table, table.typecode).take(indices)
 
 
 def pick(values: list[Value], indices: Ints) -> list[Value]:
-    return list(map(values.__getitem__, indices.tolist()))
+    listed = indices.tolist()
+    return list(itemgetter(*listed)(values)) if len(listed) > 1 else [values[i] for i in listed]
 
 
 def where(mask: NDArray[Any]) -> Ints:
     return mask.nonzero()[0]
 
 
+def gaps(bounds: Ints) -> Ints:
+    """The differences between neighbours. `np.diff` costs more than this on a short array."""
+    return bounds[1:] - bounds[:-1]
+
+
+def ending_in(values: Ints, last: int) -> Ints:
+    """`np.append`, with less overhead."""
+    extended = np.empty(len(values) + 1, values.dtype)
+    extended[:-1] = values
+    extended[-1] = last
+    return extended
+
+
 def ranges(starts: Ints, sizes: Ints) -> Ints:
     """`range(start, start + size)` for each start and size, joined."""
-    offsets = sizes.cumsum() - sizes
-    joined: Ints = (starts - offsets).repeat(sizes) + np.arange(sizes.sum())
+    joined: Ints = (starts + sizes - sizes.cumsum()).repeat(sizes)
+    joined += np.arange(len(joined))
     return joined
 
 
 def places_in_runs(labels: Ints) -> Ints:
     """Count from 0 along each run of equal labels."""
     bounds = run_bounds(labels)
-    places: Ints = np.arange(len(labels)) - bounds[:-1].repeat(bounds[1:] - bounds[:-1])
+    places: Ints = np.arange(len(labels)) - bounds[:-1].repeat(gaps(bounds))
     return places
 
 
 def run_bounds(labels: Ints) -> Ints:
     """Where each run of equal labels starts, and then the length."""
-    is_bound = np.ones(len(labels) + 1, np.bool_)
+    is_bound = np.empty(len(labels) + 1, np.bool_)
+    is_bound[0] = is_bound[-1] = True
     np.not_equal(labels[1:], labels[:-1], out=is_bound[1:-1])
     return where(is_bound)
 
@@ -93,7 +101,7 @@ def count_values(values: Ints) -> tuple[Ints, Ints]:
     """The distinct values in order, and how often each occurs. Quicker than `np.unique`."""
     ordered = np.sort(values)
     bounds = run_bounds(ordered)
-    return ordered.take(bounds[:-1]), bounds[1:] - bounds[:-1]
+    return ordered.take(bounds[:-1]), gaps(bounds)
 
 
 def slices(values: list[Value], bounds: Ints) -> list[list[Value]]:

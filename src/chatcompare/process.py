@@ -15,6 +15,9 @@ def tune_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and transcripts make many containers and few cycles, so frequent collection is wasted.
     gc.set_threshold(500_000)
+    # After freeing one large block, glibc keeps others of up to that size instead of handing
+    # them back to the kernel, which would zero them again for the next pair.
+    bytes(30 << 20)
 
 
 def exit_now(code: int) -> NoReturn:

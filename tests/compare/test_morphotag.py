@@ -127,11 +127,11 @@ def test_evidence_shows_both_analyses(compare):
         "state": "complete",
         "mor": "noun|wet",
         "relation": "ROOT",
-        "head": "",
+        "heads": [""],
     }
     assert change["right_analysis"] == {
         "state": "complete",
         "mor": "adj|wet",
         "relation": "AMOD",
-        "head": "paint",
+        "heads": ["paint"],
     }

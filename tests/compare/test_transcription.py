@@ -129,7 +129,7 @@ def test_an_exclusion_does_not_depend_on_chinese_segmentation(compare):
 
 def test_the_rate_on_switched_words_counts_marks_on_either_side(compare):
     result = compare(
-        "*CHI:\tmy gato@s <es grande> [@s] now .", "*CHI:\tme cat es grande now ya@s ."
+        "*CHI:\tmy@2 gato@s <es grande> [@s] now .", "*CHI:\tme cat es grande now ya@s ."
     )
     assert (
         result["totals"]["code_switched_numerator"],

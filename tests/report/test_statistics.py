@@ -184,3 +184,9 @@ def test_suspect_pairs_are_counted_until_their_plan_lines_are_used(tmp_path):
         "included",
         "held_out",
     ]
+
+
+def test_a_pair_that_one_side_left_untagged_is_a_suspect(tmp_path):
+    tagged = annotated("w " * 40)
+    (suspect,) = aggregate_of(tmp_path, {"a": (tagged[:1], tagged)}, "morphotag")["suspect_pairs"]
+    assert suspect["detail"] == "the left has 0 tagged words and the right has 40"

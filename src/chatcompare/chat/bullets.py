@@ -1,6 +1,7 @@
 """Time bullets, in today's notation and the older ones."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 DELIMITER = "\x15"
@@ -9,6 +10,7 @@ DELIMITER = "\x15"
 BULLET = re.compile(
     rb'\x15(?:(?:%[a-z]+:"[^"\x15\n]*+"_)?(\d{1,15}+)_(\d{1,15}+)-?|%[a-z]+:"[^"\x15\n]*+")\x15'
 )
+_FINAL = re.compile(BULLET.pattern + rb"(?:\s|\xc2\xa0)*+\Z")
 _DOT = "•".encode()
 _DOTTED = re.compile(_DOT + rb'((?:%[a-z]+:"[^"\n]{0,255}+")?\d*+_[\w-]*+)' + _DOT)
 
@@ -23,7 +25,7 @@ class Bullet(NamedTuple):
 
 def with_real_delimiters(text: bytes) -> bytes:
     """Rewrite bullets that were saved between visible dots."""
-    return text if text.isascii() else _DOTTED.sub(b"\x15\\1\x15", text)
+    return _DOTTED.sub(b"\x15\\1\x15", text) if _DOT[0] in text else text
 
 
 def parse_bullet(written: bytes) -> Bullet | None:
@@ -31,7 +33,7 @@ def parse_bullet(written: bytes) -> Bullet | None:
     return Bullet(int(match[1]), int(match[2])) if match and match[1] else None
 
 
-def final_bullet(tier: bytes) -> Bullet | None:
-    """The bullet that ends a tier, if one does."""
-    tier = with_real_delimiters(tier).rstrip()
-    return parse_bullet(tier[tier.rfind(b"\x15", 0, -1) :])
+def final_times(tiers: Iterable[bytes]) -> list[tuple[int, int] | None]:
+    """The times of the bullet that ends each tier, if one does."""
+    matches = map(_FINAL.search, map(with_real_delimiters, tiers))
+    return [(int(match[1]), int(match[2])) if match and match[1] else None for match in matches]

@@ -2,11 +2,12 @@
 
 import re
 from codecs import BOM_UTF8
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from chatcompare.arrays import Bools, Ints, where
+from chatcompare.arrays import Bools, Ints, ending_in, gaps, where
 from chatcompare.chat.diagnostics import MISSING_END, ChatError, Warnings
 from chatcompare.files import TOO_LARGE
 from chatcompare.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, megabytes
@@ -17,6 +18,7 @@ HEADER, MAIN, DEPENDENT, CONTINUATION, BLANK = b"@*%\t\n"
 _INDENTED_TIER = re.compile(r"\s+(?=[*%][^\s:]+:\t)|[^\S\t]\s*(?=[*%][^\s:]+:\s|@End\s*$)")
 _LABEL = re.compile(r"[@*%]([^:\t\n]*):?\s*")
 _LABEL_LENGTH = len("%mor:")
+_LOWER_CASE = int.from_bytes(b"\0   ", "little")  # Sets the case bit of three letters.
 _ENDS_LABEL = np.isin(np.arange(256), list(b": \t\n"))
 _OPENS_ENTRY = np.isin(np.arange(256), [HEADER, MAIN, DEPENDENT])
 
@@ -45,7 +47,7 @@ class Layout:
     def _find_entries(self) -> None:
         starts = where(self._bytes == BLANK) + 1
         if len(self._data) > MAX_LINE_BYTES:
-            for index in where(np.diff(starts) > MAX_LINE_BYTES + 1)[:1].tolist():
+            for index in where(gaps(starts) > MAX_LINE_BYTES + 1)[:1].tolist():
                 limit = megabytes(MAX_LINE_BYTES)
                 raise ChatError(index + 1, f"the line is longer than the limit of {limit}")
         kinds = self._bytes.take(starts[:-1])
@@ -60,7 +62,7 @@ class Layout:
         self.kinds = kinds.take(opening)
         self.lines = opening + 1
         self._starts = starts.take(opening)
-        self._ends = np.concatenate((self._starts[1:], starts[-1:]))
+        self._ends = ending_in(self._starts[1:], starts[-1])
 
     def _classify_other_lines(self, starts: Ints, kinds: Ints) -> None:
         """Settle, in place, the lines that are neither an entry's first nor plainly its next."""
@@ -111,23 +113,26 @@ class Layout:
         starts, ends = self._starts.take(entries) + skip, self._ends.take(entries)
         return [data[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
-    def owners(self, entries: Ints) -> Ints:
-        """The utterance that each dependent tier belongs to, or -1 if a header comes between."""
-        above = np.maximum.accumulate(np.where(self.kinds == DEPENDENT, 0, self.lines))
-        utterance_at_line = np.full(self.lines[-1] + 1, -1)
-        utterance_lines = self.lines.take(self.utterance_entries)
-        utterance_at_line[utterance_lines] = np.arange(len(utterance_lines))
-        return utterance_at_line.take(above.take(entries))
+    @cached_property
+    def owners(self) -> Ints:
+        """For each entry, the utterance that it is part of, or -1 if a header comes between."""
+        heads = where(self.kinds != DEPENDENT)
+        is_main = self.kinds.take(heads) == MAIN
+        numbers = np.where(is_main, is_main.cumsum() - 1, -1)
+        owners = np.full(len(self.kinds), -1)
+        owners[heads[0] :] = numbers.repeat(gaps(ending_in(heads, len(owners))))
+        return owners
 
     def tiers(self, name: bytes, only: Ints | None = None) -> Tiers:
         """The usable tiers with this three-letter name, of all utterances or `only` some."""
         entries = where(self._labelled(name))
-        owners = self.owners(entries)
+        owners = self.owners.take(entries)
         orphaned = owners < 0
         repeated = (np.bincount(owners + 1).take(owners + 1) > 1) & ~orphaned
-        self.warnings.add("orphan_tier", self.lines[entries[orphaned]].tolist())
-        self.warnings.add("repeated_tier", self.lines[entries[repeated]].tolist())
         usable = ~(orphaned | repeated)
+        if not usable.all():
+            self.warnings.add("orphan_tier", self.lines[entries[orphaned]].tolist())
+            self.warnings.add("repeated_tier", self.lines[entries[repeated]].tolist())
         if only is not None:
             usable &= np.bincount(only, minlength=len(self.utterance_entries) + 1).take(owners) > 0
         entries = entries[usable]
@@ -135,10 +140,10 @@ class Layout:
         return Tiers(owners[usable], self.lines.take(entries), bodies, owners[repeated])
 
     def _labelled(self, name: bytes) -> Bools:
-        found: Bools = self.kinds == DEPENDENT
-        for offset, letter in enumerate(name, 1):
-            found &= (self._bytes.take(self._starts + offset) | 0x20) == letter
-        found &= _ENDS_LABEL.take(self._bytes.take(self._starts + len(name) + 1))
+        wanted = int.from_bytes(b"%" + name, "little")
+        labels = np.ndarray(len(self._data) - 3, "<u4", self._data, strides=(1,))[self._starts]
+        ends_label = _ENDS_LABEL.take(self._bytes.take(self._starts + 4))
+        found: Bools = (labels | _LOWER_CASE == wanted) & ends_label
         return found
 
 

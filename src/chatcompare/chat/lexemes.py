@@ -52,6 +52,7 @@ CA_OMISSION = 1 << 7  # `(word)`, which `@Options: CA` makes an omitted word.
 SWITCHED = 1 << 8  # Has a language marker, of its own or from a span.
 SCOPING = 1 << 9
 NOTICE = 1 << 10
+DIGIT_MARKED = 1 << 11  # `@1`: corpora that write these mark every word, switched or not.
 
 MOR = MOR_WORD | MOR_TAG
 ANY_MOR = MOR | MOR_UNTRANSCRIBED | MOR_IF_ITEM

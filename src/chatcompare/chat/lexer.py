@@ -6,6 +6,7 @@ from chatcompare.chat.bullets import parse_bullet
 from chatcompare.chat.lexemes import (
     ANY_MOR,
     CA_OMISSION,
+    DIGIT_MARKED,
     MOR_IF_ITEM,
     MOR_TAG,
     SCOPING,
@@ -147,5 +148,5 @@ def _read_code(written: str) -> list[Lexeme]:
 
 
 def _as_target(word: Lexeme) -> Lexeme:
-    roles = word.roles & (ANY_MOR | SWITCHED | CA_OMISSION) & ~MOR_IF_ITEM
+    roles = word.roles & (ANY_MOR | SWITCHED | DIGIT_MARKED | CA_OMISSION) & ~MOR_IF_ITEM
     return Lexeme(Kind.TARGET, word.written, word.text, roles, word.language, fault=word.fault)

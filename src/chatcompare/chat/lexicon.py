@@ -2,25 +2,22 @@
 
 import re
 from array import array
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 import numpy as np
 
-from chatcompare.arrays import Ints, Memo, Numbering, pack, unpack
+from chatcompare.arrays import Ints, Numbering
 from chatcompare.chat.bullets import BULLET, with_real_delimiters
 from chatcompare.chat.lexemes import NOTICE, Kind, Lexeme
 from chatcompare.chat.lexer import lex, lex_label
+from chatcompare.chat.tokenizer import TIER_START, Tokenizer, joined_tiers
 from chatcompare.chat.words import fold
 
-# Two bytes that UTF-8 never uses: the start of a tier, and a space that must not split a token.
-TIER_START = b"\xff"
-_HELD_SPACE = b"\xfe"
+_HELD_SPACE = b"\xfe"  # UTF-8 never uses it. It stands for a space that must not split a token.
 _HOLD_SPACES = bytes.maketrans(b" \t\n\v\f", _HELD_SPACE * 5)
 _SPACED_CODE = re.compile(rb"(\[[^\[\]\s]*+\s[^\]\xff]*+)")
 _COMMENT = re.compile(rb"(\(\([^()\xff]*+\)\))")
-
-_TIERS_AT_ONCE = 20_000  # Bounds the memory that a huge file's tokens take.
 
 Table = TypeVar("Table")
 
@@ -35,7 +32,7 @@ class Lexicon:
         self.roles = array("H")
         self.forms = array("i")
         self.folded: Numbering[str] = Numbering()
-        self._tokens: Memo[bytes, bytes] = Memo(self._learn)
+        self._tokens = Tokenizer(self._learn, words=4)
         self._tables: dict[Hashable, Any] = {}
 
     def __len__(self) -> int:
@@ -52,14 +49,13 @@ class Lexicon:
         self, tiers: list[bytes], on_bullets: Callable[[bytes], bytes], after_start: bytes = b""
     ) -> Ints:
         """The lexemes of all `tiers`. Each tier's first is a speaker, empty on a dependent tier."""
-        look_up = self._tokens.__getitem__
         parts = [
-            unpack(map(look_up, _hold_spaces(on_bullets(with_real_delimiters(text))).split()))
+            self._tokens.encode(_hold_spaces(on_bullets(with_real_delimiters(text))))
             for text in joined_tiers(tiers, after_start)
         ]
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
-    def _learn(self, token: bytes) -> bytes:
+    def _learn(self, token: bytes) -> range:
         text = token.replace(_HELD_SPACE, b" ").removeprefix(TIER_START).decode()
         if not token.startswith(TIER_START):
             found = lex(text)
@@ -72,16 +68,9 @@ class Lexicon:
             self.lexemes.append(lexeme)
             self.texts.append(lexeme.text)
             self.kinds.append(lexeme.kind)
-            self.roles.append(lexeme.roles | NOTICE * bool(lexeme.warning or lexeme.fault))
+            self.roles.append(lexeme.roles | (NOTICE if lexeme.warning or lexeme.fault else 0))
             self.forms.append(self.folded.number(fold(lexeme.text)))
-        return pack(range(first, len(self.lexemes)))
-
-
-def joined_tiers(tiers: list[bytes], after_start: bytes) -> Iterator[bytes]:
-    """The tiers in a few long pieces, with `TIER_START` before each."""
-    for first in range(0, max(len(tiers), 1), _TIERS_AT_ONCE):
-        # CR is white space that no tier holds, so even an unclosed code ends at it.
-        yield (b"\r" + TIER_START + after_start).join([b"", *tiers[first : first + _TIERS_AT_ONCE]])
+        return range(first, len(self.lexemes))
 
 
 def drop_bullets(text: bytes) -> bytes:

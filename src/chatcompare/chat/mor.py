@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 _POS = r"[^|+~$#^&=\[\]<>()]+"
 _NEXT_WORD = r"(?=[^|~$^]{1,64}\|)"
+_JOINTS = re.compile(r"[~$^]")
 _ALTERNATIVE = re.compile(rf"\^{_NEXT_WORD}")
 _CLITIC = re.compile(rf"(~|\${_NEXT_WORD})")
 _CHUNK = re.compile(rf"(?P<prefixes>(?:[^|#]++#)*+)(?P<pos>{_POS}|#)\|(?P<rest>[^<>\[\]].*)")
@@ -30,6 +31,9 @@ class MorItem(NamedTuple):
 
 def parse_item(written: str) -> MorItem | None:
     """The item, or None if it is malformed."""
+    if not _JOINTS.search(written):
+        chunk = _parse_chunk(written)
+        return chunk and MorItem(written, (chunk,))
     readings = [_parse_reading(reading) for reading in _ALTERNATIVE.split(written)]
     valid = [reading for reading in readings if reading is not None]
     if len(valid) < len(readings):
@@ -54,18 +58,19 @@ def _parse_chunk(written: str) -> Chunk | None:
     match = _CHUNK.fullmatch(written)
     if match is None:
         return None
-    rest = match["rest"]
+    prefixes, pos, rest = match.groups()
     is_compound = rest[0] == "+" and "|" in rest
     stems = [part.rpartition("|")[2] for part in rest[1:].split("+")] if is_compound else [rest]
     lemmas = []
-    features = [f"{prefix}#" for prefix in match["prefixes"].split("#")[:-1]]
+    features = [f"{prefix}#" for prefix in prefixes.split("#")[:-1]] if prefixes else []
     for stem in stems:
         parts = _STEM.match(stem)
         if parts is None or "|" in stem[1:]:
             return None
         lemmas.append(parts[1])
-        features += map(_without_gloss, _AFFIX.findall(parts[2]))
-    return Chunk(match["pos"], "+".join(lemmas), tuple(features))
+        affixes = _AFFIX.findall(parts[2])
+        features += map(_without_gloss, affixes) if "=" in stem else affixes
+    return Chunk(pos, "+".join(lemmas), tuple(features))
 
 
 def _without_gloss(affix: str) -> str:

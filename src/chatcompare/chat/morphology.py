@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from chatcompare.arrays import Bools, Ints, look_up, where
+from chatcompare.arrays import Bools, Ints, ending_in, gaps, look_up, where
 from chatcompare.chat import tagset as tags
 from chatcompare.chat.layout import Tiers
 from chatcompare.chat.lexemes import MOR, MOR_IF_ITEM, MOR_TAG
@@ -48,8 +48,8 @@ class Morphology:
         tokens = self.tagset.encode_mor(tiers.bodies)
         kinds = look_up(self.tagset.kinds, tokens)
         is_start = kinds == tags.START
-        bounds = np.append(where(is_start), len(tokens))
-        tier_at = is_start.cumsum() - 1
+        bounds = ending_in(where(is_start), len(tokens))
+        tier_at = np.arange(len(bounds) - 1).repeat(gaps(bounds))
         last = bounds[1:] - 1
         terminated = kinds.take(last) == tags.TERMINATOR
         # A terminator that does not end its tier is punctuation like any other.
@@ -89,7 +89,7 @@ class Morphology:
         self.chunk_starts = np.zeros(len(self.states), np.intp)
         self.chunk_starts[tiers.utterances] = chunks_before.take(bounds[:-1])
         self.chunk_totals = np.zeros(len(self.states), np.intp)
-        self.chunk_totals[tiers.utterances] = np.diff(chunks_before.take(bounds))
+        self.chunk_totals[tiers.utterances] = gaps(chunks_before.take(bounds))
         self._unterminated = np.zeros(len(self.states), np.bool_)
         self._unterminated[tiers.utterances] = ~terminated
         self.heads = np.full(chunks_before[-1] + 1, -1)
@@ -124,11 +124,11 @@ class Morphology:
         return chunk.pos.lower() in ("punct", "sym") or not has_letter_or_digit(chunk.lemma)
 
     def _read_gra(self, tiers: Tiers) -> None:
-        indices, heads, relations = self.tagset.encode_gra(tiers.bodies).T
+        indices, heads, relations = self.tagset.encode_gra(tiers.bodies)
         is_start = indices == tags.TIER_INDEX
         starts = where(is_start)
-        tier_at = is_start.cumsum() - 1
-        sizes = np.diff(starts, append=len(indices)) - 1
+        sizes = gaps(ending_in(starts, len(indices))) - 1
+        tier_at = np.arange(len(starts)).repeat(sizes + 1)
         places = np.arange(len(indices)) - starts.take(tier_at)
         faulty = ((indices != places) | (heads > sizes.take(tier_at))) & ~is_start
 

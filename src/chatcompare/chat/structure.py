@@ -39,7 +39,7 @@ def parse_document(data: bytes) -> Document:
     tiers_of: dict[int, list[Tier]] = {}
     dependent = where(layout.kinds == DEPENDENT)
     tiers = _tiers(transcript, dependent)
-    owners = layout.owners(dependent).tolist()
+    owners = layout.owners.take(dependent).tolist()
     for entry, owner, tier in zip(dependent.tolist(), owners, tiers, strict=True):
         if owner < 0:
             entries[entry] = tier

@@ -1,16 +1,15 @@
 """Turns %mor and %gra tiers into flat arrays, parsing each distinct item only once."""
 
 import re
-import unicodedata
 from array import array
-from collections.abc import Hashable
 
 import numpy as np
 
-from chatcompare.arrays import Ints, Memo, Numbering, pack, unpack
+from chatcompare.arrays import Ints, Numbering, look_up
 from chatcompare.chat.lexer import TERMINATORS
-from chatcompare.chat.lexicon import TIER_START, drop_bullets, joined_tiers
+from chatcompare.chat.lexicon import drop_bullets
 from chatcompare.chat.mor import Chunk, MorItem, parse_item
+from chatcompare.chat.tokenizer import TIER_START, Tokenizer, joined_tiers
 from chatcompare.chat.words import has_letter_or_digit
 
 # What a token of %mor is. Only an item or bare punctuation can belong to a word.
@@ -23,6 +22,7 @@ ROOT = 0
 
 _ROOT_RELATIONS = ("ROOT", "INCROOT")
 _GRA_ENTRY = re.compile(r"([0-9]{1,9})\|([0-9]{1,9})\|([A-Za-z][A-Za-z0-9:_-]*)")
+_ENTRY_FIELDS = np.arange(3)[:, None]
 _NO_BREAK_SPACE = "\u00a0".encode()
 
 
@@ -35,17 +35,12 @@ class Tagset:
         self.kinds = array("B")
         self.chunk_counts = array("i")
         self.hosts = array("i")
-        # Numbers that are equal where two items agree on that axis, in every chunk.
-        self.lemmas = array("i")
-        self.parts_of_speech = array("i")
-        self.feature_sets = array("i")
-        self.pos_labels: Numbering[str] = Numbering()
         self.relations: Numbering[str] = Numbering()
-        self._keys: Numbering[Hashable] = Numbering()
-        self._mor: Memo[bytes, bytes] = Memo(self._learn_mor)
-        self._gra: Memo[bytes, bytes] = Memo(self._learn_gra)
-        self._mor[TIER_START] = pack([self._add(START, MorItem("", ()))])
-        self._gra[TIER_START] = pack([TIER_INDEX, ROOT, self.relations.number("")])
+        self._entries = array("i")  # Index, head and relation of each %gra entry.
+        self._mor = Tokenizer(self._learn_mor, words=8)
+        self._gra = Tokenizer(self._learn_gra, words=4)
+        self._add(START, MorItem("", ()))
+        self._entries.extend([TIER_INDEX, ROOT, self.relations.number("")])
 
     def __len__(self) -> int:
         return len(self._mor) + len(self._gra)
@@ -55,53 +50,57 @@ class Tagset:
         return _encode(bodies, self._mor)
 
     def encode_gra(self, bodies: list[bytes]) -> Ints:
-        """Rows of index, head and relation, with a `TIER_INDEX` row before each tier."""
-        return _encode(bodies, self._gra).reshape(-1, 3)
+        """Indices, heads and relations, with a `TIER_INDEX` before each tier."""
+        return look_up(self._entries, _encode(bodies, self._gra) * 3 + _ENTRY_FIELDS)
 
-    def _learn_mor(self, token: bytes) -> bytes:
-        text = token.decode()
-        if text in TERMINATORS:
-            return pack([self._add(TERMINATOR, _bare(text))])
-        for terminator in TERMINATORS if text[-1] in ".?!" else ():
-            if text.endswith(terminator) and (item := parse_item(text[: -len(terminator)])):
-                return pack([self._add_item(item)]) + self._mor[terminator.encode()]
-        if item := parse_item(text):
-            return pack([self._add_item(item)])
-        is_punctuation = not has_letter_or_digit(text) and "|" not in text[1:]
-        return pack([self._add(PUNCTUATION if is_punctuation else MALFORMED, _bare(text))])
+    def _learn_mor(self, token: bytes) -> range:
+        if token == TIER_START:
+            return range(1)
+        first = len(self.items)
+        for kind, item in _read_token(token.decode()):
+            self._add(kind, item)
+        return range(first, len(self.items))
 
-    def _add_item(self, item: MorItem) -> int:
-        return self._add(OMITTED_WORD if item.written[0] == "0" else ITEM, item)
-
-    def _add(self, kind: int, item: MorItem) -> int:
-        chunks = item.chunks
-        lemmas = unicodedata.normalize("NFC", " ".join([chunk.lemma for chunk in chunks]))
+    def _add(self, kind: int, item: MorItem) -> None:
         self.items.append(item)
         self.written.append(item.written)
         self.kinds.append(kind)
-        self.chunk_counts.append(len(chunks))
+        self.chunk_counts.append(len(item.chunks))
         self.hosts.append(item.host)
-        self.lemmas.append(self._keys.number(lemmas.replace("’", "'")))
-        self.parts_of_speech.append(self.pos_labels.number("~".join([c.pos for c in chunks])))
-        self.feature_sets.append(self._keys.number(tuple([frozenset(c.features) for c in chunks])))
-        return len(self.items) - 1
 
-    def _learn_gra(self, token: bytes) -> bytes:
-        entry = _GRA_ENTRY.fullmatch(token.decode())
-        if entry is None:
-            return pack([BAD_INDEX, ROOT, 0])
-        index, head, relation = int(entry[1]), int(entry[2]), entry[3].upper().replace(":", "-")
-        is_root = relation in _ROOT_RELATIONS or head == index
-        return pack([index, ROOT if is_root else head, self.relations.number(relation)])
+    def _learn_gra(self, token: bytes) -> range:
+        if token == TIER_START:
+            return range(1)
+        fields = [BAD_INDEX, ROOT, 0]
+        if entry := _GRA_ENTRY.fullmatch(token.decode()):
+            index, head, relation = int(entry[1]), int(entry[2]), entry[3].upper().replace(":", "-")
+            is_root = relation in _ROOT_RELATIONS or head == index
+            fields = [index, ROOT if is_root else head, self.relations.number(relation)]
+        number = len(self._entries) // 3
+        self._entries.extend(fields)
+        return range(number, number + 1)
+
+
+def _read_token(text: str) -> list[tuple[int, MorItem]]:
+    if text in TERMINATORS:
+        return [(TERMINATOR, _bare(text))]
+    kind = OMITTED_WORD if text[0] == "0" else ITEM
+    for terminator in TERMINATORS if text[-1] in ".?!" else ():
+        if text.endswith(terminator) and (item := parse_item(text[: -len(terminator)])):
+            return [(kind, item), (TERMINATOR, _bare(terminator))]
+    if item := parse_item(text):
+        return [(kind, item)]
+    is_punctuation = not has_letter_or_digit(text) and "|" not in text[1:]
+    return [(PUNCTUATION if is_punctuation else MALFORMED, _bare(text))]
 
 
 def _bare(text: str) -> MorItem:
     return MorItem(text, (Chunk("punct", text, ()),))
 
 
-def _encode(bodies: list[bytes], numbers: Memo[bytes, bytes]) -> Ints:
-    parts = []
-    for text in joined_tiers(bodies, b" "):
-        tokens = drop_bullets(text).replace(_NO_BREAK_SPACE, b" ").split()
-        parts.append(unpack(map(numbers.__getitem__, tokens)))
-    return np.concatenate(parts)
+def _encode(bodies: list[bytes], tokenizer: Tokenizer) -> Ints:
+    texts = map(drop_bullets, joined_tiers(bodies, b" "))
+    spaced = (
+        text if b"\xa0" not in text else text.replace(_NO_BREAK_SPACE, b" ") for text in texts
+    )
+    return np.concatenate(list(map(tokenizer.encode, spaced)))

@@ -35,7 +35,7 @@ class WorTiers:
             parts = BULLET.split(text)
             between = parts[::3]
             del parts[::3]
-            times.extend([part or b"-1" for part in parts] if None in parts else parts)
+            times.append(b" ".join(parts if all(parts) else [part or b"-1" for part in parts]))
             return _PLACEHOLDER.join(between)
 
         self.lexemes = lexicon.encode(bodies, set_times_aside, after_start=b" ")
@@ -46,7 +46,7 @@ class WorTiers:
         is_bullet = self.kinds == int(Kind.BULLET)
         self.malformed = where(is_bullet & (roles & NOTICE != 0))
         bullets = where(is_bullet & (roles & NOTICE == 0))
-        values = np.fromiter(map(int, times), np.int64, len(times)).reshape(-1, 2)
+        values = np.fromstring(b" ".join(filter(None, times)), np.int64, sep=" ").reshape(-1, 2)
         if len(values) != len(bullets):
             values = values[_outside_codes(self.lexemes, is_bullet, lexicon)]
 

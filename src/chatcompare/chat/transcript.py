@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from chatcompare.arrays import Ints, look_up, pick, where
-from chatcompare.chat.bullets import Bullet, final_bullet
+from chatcompare.arrays import Ints, ending_in, gaps, look_up, pick, where
+from chatcompare.chat.bullets import Bullet, final_times
 from chatcompare.chat.diagnostics import ChatError
 from chatcompare.chat.layout import Layout
 from chatcompare.chat.lexemes import (
@@ -29,6 +29,7 @@ from chatcompare.limits import MAX_SPEAKERS
 
 _ALL_ROLES = 0xFFFF
 _SPEAKER, _TERMINATOR = int(Kind.SPEAKER), int(Kind.TERMINATOR)
+_IS_CONTENT = np.array([kind not in (Kind.SPEAKER, Kind.POSTCODE) for kind in range(len(Kind) + 1)])
 
 
 class Transcript:
@@ -49,8 +50,8 @@ class Transcript:
         self.kinds = look_up(lexicon.kinds, self.lexemes)
         self.roles = look_up(lexicon.roles, self.lexemes)
         self.starts = where(self.kinds == _SPEAKER)
-        ends = np.concatenate((self.starts[1:], [len(self.lexemes)]))[: len(self.starts)]
-        self.utterance_at = np.arange(len(self.starts)).repeat(ends - self.starts)
+        sizes = gaps(ending_in(self.starts, len(self.lexemes)))
+        self.utterance_at = np.arange(len(sizes)).repeat(sizes)
         self._report_slips()
         self._number_speakers()
         self._apply_scopes()
@@ -83,7 +84,12 @@ class Transcript:
         return self.lines.take(self.utterance_at.take(positions))
 
     def bullet(self, utterance: int) -> Bullet | None:
-        return final_bullet(self._tiers[utterance])
+        (times,) = final_times([self._tiers[utterance]])
+        return times and Bullet(*times)
+
+    def times_of(self, utterances: Ints) -> list[tuple[int, int] | None]:
+        """Many utterances' bullets. The utterance -1 has none."""
+        return final_times(pick([*self._tiers, b""], utterances))
 
     @cached_property
     def is_ca(self) -> bool:
@@ -117,23 +123,24 @@ class Transcript:
                     raise ChatError(line, lexeme.fault)
                 self.warnings.add(lexeme.warning, (line,))
         terminators = where(self.kinds[:-1] == _TERMINATOR)
-        if len(inner := terminators[self.kinds.take(terminators + 1) != _SPEAKER]):
+        if len(inner := terminators[_IS_CONTENT.take(self.kinds.take(terminators + 1))]):
             words = self.positions(SLOT)
-            following = np.append(self.utterance_at.take(words), -1).take(words.searchsorted(inner))
+            following = ending_in(self.utterance_at.take(words), -1).take(words.searchsorted(inner))
             self._warn(
                 "words_after_terminator", inner[following == self.utterance_at.take(inner)].tolist()
             )
 
     def _number_speakers(self) -> None:
-        labels = self.lexemes.take(self.starts).tolist()
-        codes = {label: self.lexicon.texts[label] for label in set(labels)}
-        self.speakers = sorted(set(codes.values()))
+        labels = self.lexemes.take(self.starts)
+        distinct = sorted(set(labels.tolist()))  # `*CHI:` and `*CHI:hello` are two labels.
+        codes = [self.lexicon.texts[label] for label in distinct]
+        self.speakers = sorted(set(codes))
         if len(self.speakers) > MAX_SPEAKERS:
-            first_too_many = list(dict.fromkeys(map(codes.__getitem__, labels)))[MAX_SPEAKERS]
-            line = self.lines[self.texts_at(self.starts).index(first_too_many)]
+            written = self.texts_at(self.starts)
+            line = self.lines[written.index(list(dict.fromkeys(written))[MAX_SPEAKERS])]
             raise ChatError(int(line), f"there are more speakers than the limit of {MAX_SPEAKERS}")
-        numbers = {label: self.speakers.index(code) for label, code in codes.items()}
-        self.speaker_of = np.fromiter(map(numbers.__getitem__, labels), np.int16, len(labels))
+        numbers = np.array(list(map(self.speakers.index, codes)), np.int16)
+        self.speaker_of = numbers.take(np.array(distinct, np.intp).searchsorted(labels))
 
     def _apply_scopes(self) -> None:
         at = self.positions(SCOPING)

@@ -5,6 +5,7 @@ import unicodedata
 
 from chatcompare.chat.lexemes import (
     CA_OMISSION,
+    DIGIT_MARKED,
     MOR_IF_ITEM,
     MOR_UNTRANSCRIBED,
     MOR_WORD,
@@ -34,6 +35,7 @@ _LOST_BULLET = re.compile(r"[0-9]+_[0-9]+")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _STRAIGHT_APOSTROPHES = str.maketrans("’‘", "''")
 
+_LONGEST_WORD = 500
 _UNTRANSCRIBED = frozenset({"xxx", "yyy", "www", "xx", "yy"})
 _KIND_OF_PREFIX = {None: Kind.WORD, "&-": Kind.FILLER} | dict.fromkeys(
     ("&", "&+", "&~"), Kind.FRAGMENT
@@ -49,7 +51,20 @@ _ROLES = {
 
 def fold(text: str) -> str:
     """The form in which words are compared: lower case, NFC."""
-    return unicodedata.normalize("NFC", text.lower())
+    return composed(text.lower())
+
+
+def composed(text: str) -> str:
+    return (
+        text
+        if text.isascii()
+        else "".join([unicodedata.normalize("NFC", part) for part in stretches(text)])
+    )
+
+
+def stretches(text: str) -> list[str]:
+    """Unicode's algorithms can take quadratic time, so a text longer than any word is cut up."""
+    return [text[start : start + _LONGEST_WORD] for start in range(0, len(text), _LONGEST_WORD)]
 
 
 def has_letter_or_digit(text: str) -> bool:
@@ -87,7 +102,7 @@ def read_word(written: str) -> Lexeme:
         word.roles |= CA_OMISSION
     if suffix and (language := marked_language(suffix)):
         word.language = language
-        word.roles |= SWITCHED
+        word.roles |= SWITCHED | (DIGIT_MARKED if language == UNKNOWN_LANGUAGE else 0)
     return word
 
 

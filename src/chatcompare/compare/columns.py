@@ -1,10 +1,11 @@
 """An alignment of two sides: each column has a token of one side or of both."""
 
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
-from chatcompare.arrays import Ints, ranges
+from chatcompare.arrays import Ints, ending_in, ranges
 from chatcompare.compare.sides import Side
 from chatcompare.compare.speakers import SpeakerPair
 
@@ -28,7 +29,7 @@ class Columns:
         self.right = _tokens(right_starts, sizes)
         pair_sizes = [sum([block[2] for block in of_pair]) for of_pair in blocks]
         self.pair_at = np.arange(len(pairs)).repeat(pair_sizes)
-        self.bounds: list[int] = [0, *np.cumsum(pair_sizes).tolist()]
+        self.bounds: list[int] = [0, *accumulate(pair_sizes)]
 
     def __len__(self) -> int:
         return len(self.left)
@@ -50,4 +51,4 @@ def _tokens(starts: Ints, sizes: Ints) -> Ints:
 
 def of_tokens(values: Ints, tokens: Ints, missing: int = 0) -> Ints:
     """Each token's value, or `missing` for NO_TOKEN."""
-    return np.concatenate((values, np.array([missing], values.dtype))).take(tokens)
+    return ending_in(values, missing).take(tokens)

@@ -113,7 +113,8 @@ MORPHOTAG = Mode(
     "morphotag",
     "morphotag",
     counts=(
-        *("compared_tokens", "left_words", "right_words", "fully_annotated_tokens"),
+        *("compared_tokens", "left_words", "right_words"),
+        *("left_tagged_words", "right_tagged_words", "fully_annotated_tokens"),
         *(
             f"{measure}_{count}"
             for measure in (*AXES, "analysis", "labelled_attachment")

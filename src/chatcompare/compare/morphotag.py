@@ -7,6 +7,7 @@ from chatcompare.chat.morphology import Annotation, Morphology
 from chatcompare.chat.transcript import Transcript
 from chatcompare.compare.analyses import Analyses
 from chatcompare.compare.columns import NO_TOKEN, Columns, of_tokens
+from chatcompare.compare.item_keys import ItemKeys
 from chatcompare.compare.modes import AXES, MORPHOTAG
 from chatcompare.compare.morphotag_rows import MorphotagRows
 from chatcompare.compare.options import Options
@@ -30,7 +31,8 @@ def compare(left_file: Transcript, right_file: Transcript, options: Options) -> 
     left = Analyses(morphologies[0], left_side, columns.left)
     right = Analyses(morphologies[1], right_side, columns.right)
     known = np.minimum(left.states, right.states)
-    differing = _differing_axes(columns, left, right, known) & _DEFINED_AXES.take(known)
+    keys = ItemKeys.of(morphologies[1])
+    differing = _differing_axes(columns, left, right, known, keys) & _DEFINED_AXES.take(known)
     verdicts = encode_verdicts(left.states, right.states, differing)
 
     counts = [_count(verdicts[span]) for span in columns.spans]
@@ -38,10 +40,10 @@ def compare(left_file: Transcript, right_file: Transcript, options: Options) -> 
     tagset = left.tagset
     tagged, parsed = known >= Annotation.MORPHOLOGY_ONLY, known == Annotation.COMPLETE
     left_pos, right_pos = (
-        look_up(tagset.parts_of_speech, each.items[tagged]) for each in (left, right)
+        look_up(keys.by_axis["pos"], each.items[tagged]) for each in (left, right)
     )
     labels = {
-        "pos": _confusions(left_pos, right_pos, tagset.pos_labels.values),
+        "pos": _confusions(left_pos, right_pos, keys.pos_labels.values),
         "relation": _confusions(
             left.relations[parsed], right.relations[parsed], tagset.relations.values
         ),
@@ -62,8 +64,9 @@ def compare(left_file: Transcript, right_file: Transcript, options: Options) -> 
     )
 
 
-def _differing_axes(columns: Columns, left: Analyses, right: Analyses, known: Ints) -> Ints:
-    tagset = left.tagset
+def _differing_axes(
+    columns: Columns, left: Analyses, right: Analyses, known: Ints, keys: ItemKeys
+) -> Ints:
     left_side, right_side = columns.sides
     other_chunks = left.chunk_counts != right.chunk_counts
     differs = {
@@ -74,11 +77,7 @@ def _differing_axes(columns: Columns, left: Analyses, right: Analyses, known: In
         "dependency_head": other_chunks
         | _other_heads(left, right, (known == Annotation.COMPLETE) & ~other_chunks),
     }
-    for axis, table in (
-        ("lemma", tagset.lemmas),
-        ("pos", tagset.parts_of_speech),
-        ("feature_set", tagset.feature_sets),
-    ):
+    for axis, table in keys.by_axis.items():
         differs[axis] = look_up(table, left.items) != look_up(table, right.items)
     bits = np.zeros(len(columns), np.intp)
     for axis, mask in differs.items():

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec import Struct
 
-from chatcompare.arrays import Ints, Memo, pick, where
+from chatcompare.arrays import Ints, Memo, pick, ranges, slices, where
 from chatcompare.chat.morphology import Annotation
 from chatcompare.compare.analyses import Analyses
 from chatcompare.compare.columns import NO_TOKEN, Columns, of_tokens
@@ -37,7 +37,7 @@ class Analysis(Struct, gc=False):
     state: str
     mor: str | None
     relation: str | None
-    head: str | None  # The head word of the first chunk; "" at the root.
+    heads: list[str] | None  # Each chunk's head word; "" at the root.
 
 
 class TagChange(Struct, gc=False):
@@ -114,8 +114,12 @@ def _texts(side: Side, tokens: Ints) -> list[str | None]:
 def _analyses(side: Analyses, chosen: Ints, states: list[str]) -> Iterator[Analysis]:
     morphology, tagset = side.morphology, side.tagset
     parsed = side.states.take(chosen) == Annotation.COMPLETE
-    head_words = np.where(parsed, side.head_words(side.first_chunks.take(chosen)), NO_TOKEN)
-    heads = pick([*morphology.transcript.texts_at(morphology.positions), ""], head_words)
+    sizes = side.chunk_counts.take(chosen) * parsed
+    head_words = side.head_words(ranges(side.first_chunks.take(chosen), sizes))
+    head_texts = morphology.transcript.texts_at(of_tokens(morphology.positions, head_words))
+    for root in where(head_words == NO_TOKEN).tolist():
+        head_texts[root] = ""
+    heads = slices(head_texts, np.concatenate(([0], sizes.cumsum())))
     items = pick(tagset.written, side.items.take(chosen))
     relations = pick(tagset.relations.values, side.relations.take(chosen))
     for state, item, relation, head, is_parsed in zip(

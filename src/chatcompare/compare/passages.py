@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from chatcompare.arrays import Bools, Ints, pick, ranges, run_bounds, slices, where
+from chatcompare.arrays import Bools, Ints, gaps, pick, ranges, run_bounds, slices, where
 from chatcompare.compare.columns import NO_TOKEN, Columns, of_tokens
 from chatcompare.compare.results import Passage
 from chatcompare.compare.sides import Side
@@ -107,13 +107,11 @@ def _excerpts(
     ends = last + np.minimum(lengths - of_tokens(side.places, last), CONTEXT_WORDS + 1)
     sizes = np.where(lacking, 0, ends - starts)
     words = texts(side, ranges(starts, sizes))
-    places = (tokens - starts.repeat(np.diff(bounds))).astype(object)
+    places = (tokens - starts.repeat(gaps(bounds))).astype(object)
     places[tokens == NO_TOKEN] = None
-    bullet = side.transcript.bullet
-    shown = np.where(lacking, NO_TOKEN, utterances).tolist()
     return _Excerpts(
         [line or None for line in of_tokens(side.transcript.lines, utterances).tolist()],
-        [None if each == NO_TOKEN else bullet(each) for each in shown],
+        side.transcript.times_of(np.where(lacking, NO_TOKEN, utterances)),
         list(map(" ".join, slices(words, np.concatenate(([0], sizes.cumsum()))))),
         places.tolist(),
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from chatcompare.arrays import Bools, Ints, Memo, pick, run_bounds, where
+from chatcompare.arrays import Bools, Ints, Memo, gaps, pick, run_bounds, where
 from chatcompare.chat.lexicon import Lexicon
 from chatcompare.compare.columns import NO_TOKEN, Columns, of_tokens
 from chatcompare.csv_text import cell, cells
@@ -46,7 +46,7 @@ class RowFrame:
         left_lines, right_lines = self._left_lines[piece], self._right_lines[piece]
         bounds = run_bounds(left_lines << 32 | right_lines)
         firsts = bounds[:-1]
-        run_at = np.arange(len(firsts)).repeat(np.diff(bounds))
+        run_at = np.arange(len(firsts)).repeat(gaps(bounds))
         starts = [f"{start},{cells(pair)}," for pair in self._columns.pairs]
         of_runs = zip(
             pick(starts, self._columns.pair_at[piece].take(firsts)),

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from chatcompare.arrays import Ints, pick, where
-from chatcompare.chat.lexemes import SWITCHED
+from chatcompare.chat.lexemes import DIGIT_MARKED, SWITCHED
 from chatcompare.chat.transcript import Transcript
 from chatcompare.compare import edits
 from chatcompare.compare.columns import NO_TOKEN, Block, Columns, of_tokens
@@ -132,11 +132,17 @@ def _speaker_blind_distance(left: Side, right: Side, speakers: Speakers, about: 
     return edits.distance(*edits.symbols(*sequences), about)
 
 
+def _marked_at_s(side: Side) -> Ints:
+    markers = side.transcript.roles.take(side.positions) & (SWITCHED | DIGIT_MARKED)
+    marked: Ints = (markers == SWITCHED).view(np.uint8)
+    return marked
+
+
 def _evidence(
     left: Side, right: Side, pairs: list[SpeakerPair], found: list[_Edits]
 ) -> tuple[list[list[int]], list[Passage], dict[str, dict[str, int]]]:
     """For each speaker pair its counts of `@s` words; then the passages, and the words changed."""
-    marks = [side.transcript.roles.take(side.positions) & SWITCHED for side in (left, right)]
+    marks = [_marked_at_s(side) for side in (left, right)]
     is_same = all(each.counts[:2] == each.counts[2:3] * 2 for each in found)
     if is_same and not (marks[0].any() or marks[1].any()):
         return [[0, 0]] * len(pairs), [], {}

@@ -12,7 +12,7 @@ from chatcompare.chat.languages import utterance_languages
 from chatcompare.chat.lexemes import Kind, Lexeme
 from chatcompare.chat.lexicon import Lexicon
 from chatcompare.chat.transcript import Transcript
-from chatcompare.chat.words import fold, has_letter_or_digit, read_word
+from chatcompare.chat.words import fold, has_letter_or_digit, read_word, stretches
 from chatcompare.compare.normalization import normalized, rule_language
 from chatcompare.compare.options import Scoring, Unit
 
@@ -133,7 +133,9 @@ def scored_units(transcript: Transcript, scoring: Scoring) -> Units:
 def _split(word: str, unit: Unit) -> list[str]:
     if unit == "word" or (unit == "auto" and max(word) < _FIRST_SUCH_CHARACTER):
         return [word]
-    pieces: list[str] = _pattern(unit).findall(word)
+    pieces: list[str] = [
+        piece for part in stretches(word) for piece in _pattern(unit).findall(part)
+    ]
     if unit == "character" or len(pieces) == 1:
         return pieces
     return [piece.strip("_-") for piece in pieces if has_letter_or_digit(piece)]

@@ -47,7 +47,8 @@ def verdict(code: int) -> Verdict:
     attachment_differs = differs["dependency_head"] or differs["relation"]
     agreement = None if analysis_differs is None else not analysis_differs
     states = left.name.lower(), right.name.lower()
-    counts = [True, bool(left), bool(right), complete]
+    tagged = (state >= Annotation.MORPHOLOGY_ONLY for state in (left, right))
+    counts = [True, bool(left), bool(right), *tagged, complete]
     for outcome in (*differs.values(), analysis_differs, attachment_differs):
         counts += [outcome is not None, bool(outcome)]
     return Verdict(

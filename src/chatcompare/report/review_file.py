@@ -19,8 +19,8 @@ def review_chunks(heading: Mapping[str, object], passages: Sequence[object]) -> 
     }
     yield _ENCODER.encode(top).removesuffix(b"}") + b',"differences":[\n'
     for piece in pieces(len(passages)):
-        lines = _ENCODER.encode_lines(passages[piece])[:-1].replace(b"\n", b",\n")
-        yield lines + (b",\n" if piece.stop < len(passages) else b"\n")
+        yield b",\n".join(map(_ENCODER.encode, passages[piece]))
+        yield b",\n" if piece.stop < len(passages) else b"\n"
     yield _END
 
 

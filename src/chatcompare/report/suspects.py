@@ -9,15 +9,17 @@ from chatcompare.report.pair_summary import PairEntry
 
 MIN_WORDS = 30  # Shorter pairs differ widely by chance.
 SHORTER_SHARE = 0.8
-UNSHARED_SHARE = 0.5
+SHARED_SHARE = 0.5
 FAR_APART_MS = 2000
+
+_SHOULD_BE_ALIKE = {"words": "words", "tagged_words": "tagged words", "timed": "timed words"}
 
 
 def find_suspects(mode: Mode, included: list[tuple[PairEntry, Tally]]) -> list[dict[str, str]]:
     suspects = []
     for entry, tally in included:
         counts = dict(zip(mode.counts, tally.counts, strict=True))
-        if doubt := _time_doubt(counts) if "boundaries" in counts else _word_doubt(counts):
+        if doubt := _doubt(counts):
             kind, detail = doubt
             suspects.append(
                 {
@@ -32,28 +34,29 @@ def find_suspects(mode: Mode, included: list[tuple[PairEntry, Tally]]) -> list[d
     return suspects
 
 
-def _word_doubt(counts: Mapping[str, int]) -> tuple[str, str] | None:
-    left, right = counts["left_words"], counts["right_words"]
-    longer = max(left, right)
-    if longer >= MIN_WORDS and min(left, right) < SHORTER_SHARE * longer:
-        return "incomplete", f"the left has {left} words and the right has {right}"
+def _doubt(counts: Mapping[str, int]) -> tuple[str, str] | None:
+    for count, what in _SHOULD_BE_ALIKE.items():
+        left, right = counts.get(f"left_{count}", 0), counts.get(f"right_{count}", 0)
+        if max(left, right) >= MIN_WORDS and min(left, right) < SHORTER_SHARE * max(left, right):
+            return "incomplete", f"the left has {left} {what} and the right has {right}"
+    detail = _far_apart(counts) if "boundaries" in counts else _little_in_common(counts)
+    return ("mispaired", detail) if detail else None
+
+
+def _little_in_common(counts: Mapping[str, int]) -> str:
+    longer = max(counts["left_words"], counts["right_words"])
     if "matches" in counts:
         shared = counts["matches"]
     else:
         shared = counts["compared_tokens"] - counts["tokenization_differing"]
-    if longer >= MIN_WORDS and shared < (1 - UNSHARED_SHARE) * longer:
-        return "mispaired", f"only {shared} of {longer} words line up"
-    return None
+    is_little = longer >= MIN_WORDS and shared < SHARED_SHARE * longer
+    return f"only {shared} of {longer} words line up" if is_little else ""
 
 
-def _time_doubt(counts: Mapping[str, int]) -> tuple[str, str] | None:
-    left, right = counts["left_timed"], counts["right_timed"]
-    if max(left, right) >= MIN_WORDS and min(left, right) < SHORTER_SHARE * max(left, right):
-        return "incomplete", f"the left times {left} words and the right times {right}"
+def _far_apart(counts: Mapping[str, int]) -> str:
     boundaries, total = counts["boundaries"], counts["absolute_delta_sum_ms"]
-    if boundaries >= MIN_WORDS and total > FAR_APART_MS * boundaries:
-        return "mispaired", f"boundaries are {total // boundaries} ms apart on average"
-    return None
+    is_far = boundaries >= MIN_WORDS and total > FAR_APART_MS * boundaries
+    return f"boundaries are {total // boundaries} ms apart on average" if is_far else ""
 
 
 def _plan_lines(left: str, reason: str) -> str:

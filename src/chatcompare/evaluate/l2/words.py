@@ -1,5 +1,7 @@
 """Finds the `@s` words of a transcript, each with its %mor item and %gra relation."""
 
+from bisect import bisect_left
+
 import numpy as np
 
 from chatcompare.arrays import Ints, look_up, pick, where
@@ -43,19 +45,21 @@ def _switched_positions(transcript: Transcript) -> tuple[Ints, Ints]:
     """
     roles = transcript.roles
     own = where(roles & _SWITCHED_WORD == _SWITCHED_WORD)
-    marked_at = dict(zip(own.tolist(), own.tolist(), strict=True))
-    kinds = transcript.kinds.tobytes()
-    for code in transcript.scopes.replacements:
-        spoken = transcript.scopes.item_start[code]
-        marked = next((each for each in range(spoken, code) if roles[each] & SWITCHED), None)
-        if marked is not None:
-            targets = [each for each in targets_of(kinds, code) if roles[each] & MOR_WORD]
-            if targets and not any(each in marked_at for each in targets):
-                marked_at[targets[0]] = marked
-    if len(marked_at) == len(own):
+    stand_ins: dict[int, int] = {}
+    if replacements := transcript.scopes.replacements:
+        kinds = transcript.kinds.tobytes()
+        switched = [*transcript.positions(SWITCHED).tolist(), len(roles)]
+        for code in replacements:
+            marked = switched[bisect_left(switched, transcript.scopes.item_start[code])]
+            if marked < code:
+                targets = [each for each in targets_of(kinds, code) if roles[each] & MOR_WORD]
+                if targets and not any(roles[each] & SWITCHED for each in targets):
+                    stand_ins[targets[0]] = marked
+    if not stand_ins:
         return own, own
-    in_mor, marked_words = np.array(sorted(marked_at.items())).T
-    return in_mor, marked_words
+    in_mor = np.concatenate((own, list(stand_ins)))
+    order = in_mor.argsort()
+    return in_mor.take(order), np.concatenate((own, list(stand_ins.values()))).take(order)
 
 
 def _words(

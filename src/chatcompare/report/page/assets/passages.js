@@ -77,8 +77,12 @@ const UNANALYSED = {
   misaligned: "%mor does not fit",
 };
 
+function chunkHead(head, index) {
+  return [index ? "~" : "", head ? own(head) : el("i", {}, "root")];
+}
+
 function analysisCell(change, side) {
-  const { state: name, mor, relation, head } = change[`${side}_analysis`];
+  const { state: name, mor, relation, heads } = change[`${side}_analysis`];
   if (name in UNANALYSED) return state(UNANALYSED[name]);
   const differs = (...axes) => axes.some((axis) => change.differences.includes(axis));
   return [
@@ -89,7 +93,7 @@ function analysisCell(change, side) {
       : [
           markedIf(differs("relation"), code(relation)),
           " → ",
-          markedIf(differs("dependency_head"), head ? own(head) : el("i", {}, "root")),
+          markedIf(differs("dependency_head"), el("span", {}, ...heads.flatMap(chunkHead))),
         ],
   ];
 }
