@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 CHECK_FAILED = 1
 BAD_INPUT = 2
@@ -37,8 +37,9 @@ def machine_failures() -> Iterator[None]:
         raise
     except OSError as error:
         path = error.filename2 or error.filename
-        place = f"{os.fsdecode(path)}: " if isinstance(path, str | bytes | os.PathLike) else ""
-        raise MachineError(f"{place}{error.strerror or error}") from error
+        place = os.fsencode(path) + b": " if isinstance(path, str | bytes | os.PathLike) else b""
+        cause = error.strerror or error
+        raise MachineError(f"{place.decode(errors='backslashreplace')}{cause}") from error
     except MemoryError as error:
         raise MachineError("out of memory") from error
 
@@ -51,11 +52,16 @@ def run_reporting_failures(command: Callable[[], int]) -> int:
             sys.stdout.flush()
             return code
     except ChatcompareError as error:
-        print(f"error: {error}", file=sys.stderr)
+        _say(f"error: {error}")
         return error.exit_code
     except KeyboardInterrupt:
-        print("interrupted; finished work is kept for the next run", file=sys.stderr)
+        _say("interrupted; finished work is kept for the next run")
         return INTERRUPTED
     except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return BROKEN_PIPE
+
+
+def _say(message: str) -> None:
+    with suppress(OSError):  # If the log is on the full disk too, the exit code must still tell.
+        print(message, file=sys.stderr)

@@ -45,7 +45,7 @@ def decode_text(data: bytes, name: AnyPath) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(
             f"{printable(name)}:{line}: the file is not UTF-8 text; save it as UTF-8"
         ) from None

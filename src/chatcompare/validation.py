@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
@@ -21,6 +22,7 @@ from chatcompare.errors import InputError
 from chatcompare.files import AnyPath, decode_text, printable
 
 _PROBLEMS_SHOWN = 10
+_CHARACTERS_SHOWN = 20  # Of the text at a fault, in which an invisible character then shows.
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -73,7 +75,9 @@ def parse_json(text: str, place: str, first_line: int = 1) -> Any:
             json.dumps(value, ensure_ascii=False).encode()  # Half a surrogate pair is no text.
     except json.JSONDecodeError as error:
         line = first_line + error.lineno - 1
-        raise InputError(f"{place}:{line}: not valid JSON: {error.msg}") from None
+        rest = text[error.pos : error.pos + _CHARACTERS_SHOWN].partition("\n")[0]
+        found = f" (found {rest!r})" if rest else " (found the end of the line)"
+        raise InputError(f"{place}:{line}: not valid JSON: {error.msg}{found}") from None
     except (ValueError, RecursionError) as error:
         cause = "it nests too deeply" if isinstance(error, RecursionError) else error
         line_note = "" if "\n" in text.strip() else f":{first_line}"
@@ -85,7 +89,11 @@ def parse_toml(text: str, place: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{place}: not valid TOML: {error}") from None
+        cause = "it nests too deeply" if isinstance(error, RecursionError) else str(error)
+        if at := re.search(r"\(at line (\d+), column (\d+)\)$", cause):
+            rest = text.split("\n")[int(at[1]) - 1][int(at[2]) - 1 :]
+            cause += f": {rest[:_CHARACTERS_SHOWN]!r}" if rest.strip() else ""
+        raise InputError(f"{place}: not valid TOML: {cause}") from None
 
 
 def validate_json(model: type[Model], data: bytes, file: AnyPath) -> Model:

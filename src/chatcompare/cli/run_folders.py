@@ -3,11 +3,15 @@
 import argparse
 import os
 import sys
+from typing import TYPE_CHECKING
 
 from chatcompare.cli.arguments import Commands, whole_number
 from chatcompare.errors import InputError
 from chatcompare.files import print_path, printable, replace_file
 from chatcompare.limits import MEGABYTE
+
+if TYPE_CHECKING:
+    from chatcompare.runs.prune import Pruning
 
 
 def register(commands: Commands) -> None:
@@ -81,21 +85,27 @@ def _export(arguments: argparse.Namespace) -> int:
 
 
 def _prune(arguments: argparse.Namespace) -> int:
-    from chatcompare.runs.prune import plan_pruning, prune
+    from chatcompare.runs.prune import outputs_in, plan_pruning, pruning
 
-    pruning = plan_pruning(arguments.output, arguments.keep)
-    verb = "would remove" if arguments.dry_run else "removing"
-    for run_id, seal in pruning.runs.items():
-        print(f"{verb} {printable(pruning.output.run_folder(run_id))} ({seal.kind})")
-    for run_id in pruning.unknown_runs:
-        print(
-            f"keeping {printable(pruning.output.run_folder(run_id))}: the cache has no record of it"
-        )
+    for output in outputs_in(arguments.output):
+        if arguments.dry_run:
+            _announce(plan_pruning(output, arguments.keep), "would remove", "would move")
+        else:
+            with pruning(output, arguments.keep) as plan:
+                _announce(plan, "removing", "moving")
+    return 0
+
+
+def _announce(plan: "Pruning", remove: str, move: str) -> None:
+    for run in plan.runs:
+        print(f"{remove} {printable(run.folder)} ({run.kind})")
+        if run.users:
+            kept = printable(run.kept_folder)
+            print(f"  {move} {len(run.users)} file(s) that were added or edited to {kept}")
+    for path in plan.unknown:
+        print(f"keeping {printable(path)}: the cache has no record of it")
     print(
-        f"{verb} {len(pruning.runs)} run folder(s) and {len(pruning.records)} cache record(s), "
-        f"{pruning.bytes_freed() / MEGABYTE:.1f} MB",
+        f"{remove} {len(plan.runs)} run folder(s) and {len(plan.records)} cache record(s), "
+        f"{plan.bytes_freed() / MEGABYTE:.1f} MB",
         flush=True,
     )
-    if not arguments.dry_run:
-        prune(pruning)
-    return 0

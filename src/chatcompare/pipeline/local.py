@@ -3,9 +3,8 @@
 import os
 import signal
 import threading
-import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from chatcompare.errors import MachineError, machine_failures
 from chatcompare.pipeline import steps
@@ -63,12 +62,16 @@ def _compute_in_processes(store: Store, batches: list[list[Item]], cores: int) -
     import multiprocessing
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
 
+    # A worker ends at once when it reads from this pipe: a byte or, if we are killed, its end.
+    lifeline = os.pipe()
     # Forking needs no `if __name__ == "__main__"` in a script that calls the library.
     pool = ProcessPoolExecutor(
-        cores, multiprocessing.get_context("fork"), _start_process, (store, os.getpid())
+        cores, multiprocessing.get_context("fork"), _start_process, (store, *lifeline)
     )
     try:
-        for future in as_completed([pool.submit(_compute_batch, batch) for batch in batches]):
+        with _deaf_to_ctrl_c():  # Workers are born so, and stay so: we report it, once.
+            futures = [pool.submit(_compute_batch, batch) for batch in batches]
+        for future in as_completed(futures):
             yield future.result()
     except BrokenExecutor:
         raise MachineError(
@@ -76,25 +79,35 @@ def _compute_in_processes(store: Store, batches: list[list[Item]], cores: int) -
             "finished work is kept, so run the same command again"
         ) from None
     finally:
-        pool.shutdown(cancel_futures=True)
+        os.write(lifeline[1], bytes(cores))
+        for end in lifeline:
+            os.close(end)
+        pool.shutdown()
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 _compute_item: Callable[[Item], object]
 
 
-def _start_process(store: Store, parent: int) -> None:
+def _start_process(store: Store, read_end: int, write_end: int) -> None:
     from chatcompare.pipeline.worker import Worker
 
     global _compute_item  # noqa: PLW0603
+    os.close(write_end)
+    threading.Thread(target=_exit_on, args=(read_end,), daemon=True).start()
     _compute_item = Worker(store).compute
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent reports Ctrl-C, once.
-    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
 
 
-def _exit_with(parent: int) -> None:
-    """A worker whose parent was killed would otherwise wait for work for ever."""
-    while os.getppid() == parent:
-        time.sleep(0.2)
+def _exit_on(read_end: int) -> None:
+    os.read(read_end, 1)
     os._exit(1)
 
 

@@ -1,12 +1,10 @@
 """Planning and aggregating. Both drivers call these, so their results cannot differ."""
 
-import os
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from chatcompare.files import read_bytes, replace_file
 from chatcompare.pipeline.model import Item, Job, Run
 from chatcompare.runs.listing import Source
 from chatcompare.runs.outcome import Outcome
@@ -65,7 +63,7 @@ def aggregate(schedule: Schedule, threads: int, patience_seconds: float = 0) -> 
         computed = {item.id for item in run.items} & schedule.missing.keys()
         records = _records(output.store, run.items, computed, patience_seconds)
         for name, data in run.extra_files.items():
-            _keep(os.path.join(output.path, name), data)
+            output.keep(name, data)
         findings = output.publish(
             run.kind,
             run.id,
@@ -100,9 +98,3 @@ def _records(
             record = worker.compute(item)
             computed.add(item.id)
         yield record
-
-
-def _keep(path: str, data: bytes) -> None:
-    if not (os.path.isfile(path) and read_bytes(path) == data):
-        os.makedirs(os.path.dirname(path), exist_ok=True)
-        replace_file(path, data)

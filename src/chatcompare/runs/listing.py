@@ -98,6 +98,9 @@ def hash_file(path: str) -> tuple[int, str]:
         while block := os.read(descriptor, _BLOCK_BYTES if size else _BLOCK_BYTES // 8):
             hasher.update(block)
             size += len(block)
+    except OSError as error:
+        error.filename = path
+        raise
     finally:
         os.close(descriptor)
     return size, hasher.hexdigest()

@@ -1,17 +1,19 @@
 """An output folder: run folders, links to the newest, and the cache behind them."""
 
+import fcntl
 import os
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 
 import msgspec
 from msgspec import Struct
 
 from chatcompare.errors import InputError
-from chatcompare.files import printable, temporary_name
+from chatcompare.files import printable, read_bytes, temporary_name, write_bytes
 from chatcompare.runs.listing import is_inside
 from chatcompare.runs.outcome import Findings
-from chatcompare.runs.run_folder import Digests, Draft, is_intact, reveal, scratch_folder
+from chatcompare.runs.run_folder import Digests, Draft, is_intact, reveal
 from chatcompare.runs.store import Store, read_checked, write_checked
 
 HIDDEN_OUTPUT = ".chatcompare"  # The output proper, inside a folder of plain reports.
@@ -48,7 +50,7 @@ class Output:
         self.store = Store(path)
         self.seals = os.path.join(path, "cache", "seals")
         self.leases = os.path.join(path, "cache", "leases")
-        self.scratch = os.path.join(path, "cache", "scratch")
+        self._scratch = os.path.join(path, "cache", "scratch")
 
     def run_folder(self, run_id: str) -> str:
         return os.path.join(self.path, "runs", run_id)
@@ -65,11 +67,43 @@ class Output:
         data = read_checked(os.path.join(self.seals, run_id)) if run_id else None
         return None if data is None else msgspec.msgpack.decode(data, type=Seal)
 
+    @contextmanager
+    def working(self, *, alone: bool = False) -> Iterator[str]:
+        """Gives a scratch folder. Any number of runs work at once, but `prune` works `alone`.
+
+        The lock ends with the process. Whoever has it alone clears away what killed runs left.
+        """
+        os.makedirs(self._scratch, exist_ok=True)
+        scratch = os.path.join(self._scratch, temporary_name())
+        with open(os.path.join(self.path, "cache", "lock"), "a+b") as lock:
+            with suppress(OSError):  # Others are at work, or this file system has no locks.
+                fcntl.flock(lock, fcntl.LOCK_EX if alone else fcntl.LOCK_EX | fcntl.LOCK_NB)
+                for name in os.listdir(self._scratch):
+                    shutil.rmtree(os.path.join(self._scratch, name), ignore_errors=True)
+            if not alone:
+                with suppress(OSError):
+                    fcntl.flock(lock, fcntl.LOCK_SH)
+            try:
+                os.mkdir(scratch)
+                yield scratch
+            finally:
+                shutil.rmtree(scratch, ignore_errors=True)
+
     def lease(self, run_id: str, item_ids: list[str]) -> None:
         """Tell `prune` what a run in progress needs."""
-        self.store.create()
-        os.makedirs(self.leases, exist_ok=True)
-        write_checked(os.path.join(self.leases, run_id), " ".join(item_ids).encode())
+        with self.working():
+            self.store.create()
+            os.makedirs(self.leases, exist_ok=True)
+            write_checked(os.path.join(self.leases, run_id), " ".join(item_ids).encode())
+
+    def keep(self, name: str, data: bytes) -> None:
+        """See that the output has this file."""
+        path = os.path.join(self.path, name)
+        if not (os.path.isfile(path) and read_bytes(path) == data):
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            with self.working() as scratch:
+                write_bytes(f"{scratch}/file", data)
+                os.replace(f"{scratch}/file", path)
 
     def publish(
         self,
@@ -83,12 +117,12 @@ class Output:
     ) -> Findings:
         """See that the run folder is there and sound, and is the latest of its kind."""
         folder = self.run_folder(run_id)
-        seal = None if rewrite else self.seal(run_id)
-        if seal and is_intact(folder, seal.digests):
-            self._write_seal(run_id, seal)  # Its time says which runs are the newest.
-        else:
-            with scratch_folder(self.scratch) as scratch:
-                draft = self._draft(os.path.join(scratch, "run"), self.latest_id(kind), threads)
+        with self.working() as scratch:
+            seal = None if rewrite else self.seal(run_id)
+            if seal and is_intact(folder, seal.digests):
+                self._write_seal(run_id, seal)  # Its time says which runs are the newest.
+            else:
+                draft = self._draft(f"{scratch}/run", self.latest_id(kind), threads)
                 try:
                     findings = write(draft)
                     draft.flush()
@@ -97,9 +131,9 @@ class Output:
                 seal = Seal(kind, item_ids, draft.digests, findings)
                 self._write_seal(run_id, seal)
                 reveal(draft, folder)
-        self._point_latest(kind, run_id)
-        with suppress(FileNotFoundError):
-            os.unlink(os.path.join(self.leases, run_id))
+            self._point_latest(kind, run_id, scratch)
+            with suppress(FileNotFoundError):
+                os.unlink(os.path.join(self.leases, run_id))
         return seal.findings
 
     def _draft(self, path: str, previous_id: str, threads: int) -> Draft:
@@ -113,13 +147,12 @@ class Output:
         os.makedirs(self.seals, exist_ok=True)
         write_checked(os.path.join(self.seals, run_id), msgspec.msgpack.encode(seal))
 
-    def _point_latest(self, kind: str, run_id: str) -> None:
-        if self.latest_id(kind) == run_id:
+    def _point_latest(self, kind: str, run_id: str, scratch: str) -> None:
+        link, target = self.latest(kind), os.path.join("..", "runs", run_id)
+        if os.path.islink(link) and os.readlink(link) == target:
             return
-        link = self.latest(kind)
         os.makedirs(os.path.dirname(link), exist_ok=True)
-        temporary = os.path.join(self.seals, temporary_name())
-        os.symlink(os.path.join("..", "runs", run_id), temporary)
+        os.symlink(target, f"{scratch}/link")
         if os.path.isdir(link) and not os.path.islink(link):  # A copy that followed the link.
             os.rename(link, f"{link}.copy-{os.urandom(4).hex()}")
-        os.replace(temporary, link)
+        os.replace(f"{scratch}/link", link)

@@ -1,24 +1,20 @@
 """Builds a run folder out of sight, and makes it appear whole."""
 
 import errno
-import fcntl
 import os
-import shutil
-import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 
 from blake3 import blake3
 
-from chatcompare.files import open_for_writing, temporary_name
+from chatcompare.files import open_for_writing
 from chatcompare.runs.listing import hash_file
 from chatcompare.runs.store import Part
 
 Digests = dict[str, str]
 
 _HANDOVER_BYTES = 1 << 22  # Enough to be worth a thread's waking.
-_LOCKING_SECONDS = 5  # Far longer than it takes to lock a folder just made.
 
 
 class Draft:
@@ -104,45 +100,12 @@ class Draft:
 def holds(path: str, digest: str) -> bool:
     try:
         return hash_file(path)[1] == digest
-    except (FileNotFoundError, NotADirectoryError):
+    except OSError:
         return False
 
 
 def is_intact(folder: str, digests: Digests) -> bool:
     return all(holds(f"{folder}/{name}", digest) for name, digest in digests.items())
-
-
-@contextmanager
-def scratch_folder(parent: str) -> Iterator[str]:
-    """A new folder that is removed afterwards or, if this process is killed, by a later one."""
-    os.makedirs(parent, exist_ok=True)
-    sweep(parent)
-    path = os.path.join(parent, temporary_name())
-    os.mkdir(path)
-    with ExitStack() as stack:
-        stack.callback(shutil.rmtree, path, ignore_errors=True)
-        with suppress(OSError):  # Where folders cannot be locked, none is swept.
-            stack.enter_context(_locked(path))
-        yield path
-
-
-def sweep(parent: str) -> None:
-    """Remove the scratch folders of processes that have died."""
-    for entry in list(os.scandir(parent)):
-        with suppress(OSError):
-            if time.time() - entry.stat().st_mtime > _LOCKING_SECONDS:
-                with _locked(entry.path):
-                    shutil.rmtree(entry.path)
-
-
-@contextmanager
-def _locked(folder: str) -> Iterator[None]:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        yield
-    finally:
-        os.close(descriptor)
 
 
 def reveal(draft: Draft, folder: str) -> None:
@@ -151,7 +114,7 @@ def reveal(draft: Draft, folder: str) -> None:
     try:
         os.rename(draft.path, folder)
     except OSError as error:
-        if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):
+        if error.errno not in (errno.ENOTEMPTY, errno.EEXIST, errno.ENOTDIR):
             raise
         for name, digest in draft.digests.items():
             if not holds(f"{folder}/{name}", digest):

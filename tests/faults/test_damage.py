@@ -1,0 +1,99 @@
+"""Files of an output that were cut short, altered, swapped or deleted are found out and remade."""
+
+import os
+import shutil
+
+import pytest
+from faults.study import PAIRS, Study, published, write_runs
+from support import contents
+
+
+def truncate(path, other):
+    os.truncate(path, path.stat().st_size // 2)
+
+
+def empty(path, other):
+    os.truncate(path, 0)
+
+
+def alter(path, other):
+    """One bit, with the size and the modification time kept."""
+    before, data = path.stat(), bytearray(path.read_bytes())
+    data[-3] ^= 1
+    path.write_bytes(data)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def swap(path, other):
+    assert path.read_bytes() != other.read_bytes()
+    shutil.copyfile(other, path)
+
+
+def delete(path, other):
+    path.unlink()
+
+
+DAMAGES = [truncate, empty, alter, swap, delete]
+
+
+@pytest.mark.parametrize("damage", DAMAGES)
+def test_each_file_of_an_output(tmp_path, damage):
+    study = Study(write_runs(tmp_path, ["a.cha", "b.cha"]))
+    study.compare()
+    sound = contents(study.output)
+    paths = sorted(study.output / name for name, data in sound.items() if data)
+    assert {path.parent.name for path in paths} >= {"records", "seals", "manifests", "review"}
+    for index, path in enumerate(paths):
+        damage(path, paths[index - 1])
+        assert study.compare().computed == (path.parent.name == "records"), path
+        assert contents(study.output) == sound, path
+
+
+@pytest.mark.parametrize("name", ["cache", "cache/seals", "runs", "latest", "latest/align/pairs"])
+def test_a_deleted_folder(study, name):
+    study.compare()
+    shutil.rmtree(study.output / name)
+    assert study.compare().computed == PAIRS * (name == "cache")
+    assert published(study.output) == study.undisturbed()
+
+
+def test_every_damage_at_once(study, driver):
+    study.driver = driver
+    assert study.recovers() == PAIRS
+    # Where only a run folder is damaged, the workflow's check that nothing has changed must see it.
+    alter(study.latest / "summary.csv", None)
+    assert study.recovers() == 0
+    for paths in (study.records(), sorted(study.latest.glob("pairs/*"))):
+        for damage, path in zip(DAMAGES, paths, strict=False):
+            damage(path, paths[-1])
+    truncate(*study.output.glob("cache/seals/*"), None)
+    assert study.recovers() == len(DAMAGES)
+
+
+def test_a_damaged_file_is_not_shared_with_the_next_run_folder(study):
+    study.compare()
+    for path in study.latest.glob("*/*.json"):
+        alter(path, None)
+    shutil.copyfile(study.right / "0.cha", study.left / "0.cha")
+    assert study.compare().computed == 1
+    assert study.undisturbed().items() <= published(study.output).items()
+
+
+def test_mending_keeps_the_files_that_a_user_added(study):
+    study.compare()
+    (study.latest / "notes.txt").write_text("mine")
+    (study.latest / "pairs.csv").unlink()
+    study.compare()
+    assert (study.latest / "notes.txt").read_text() == "mine"
+    (study.latest / "notes.txt").unlink()
+    assert published(study.output) == study.undisturbed()
+
+
+def test_a_copy_whose_link_points_to_the_original_gets_its_own(study):
+    study.compare()
+    original = study.latest.resolve()
+    copy = shutil.copytree(study.output, study.folder / "copy", symlinks=True)
+    (copy / "latest" / "align").unlink()
+    (copy / "latest" / "align").symlink_to(original)
+    assert study.compare(copy).computed == 0
+    assert published(copy) == study.undisturbed()
