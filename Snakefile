@@ -1,16 +1,15 @@
 # The targets. config/config.yaml says what each one works on; docs/workflow.md has the rest.
 from snakemake.utils import min_version
 
-from chatcompare.pipeline.workflow.driver import Driver
+from chatcompare.pipeline.workflow.driver import driver_of
 
 min_version("9.20")
 
-driver = Driver(workflow, config, checkpoints)
+driver = driver_of(workflow, config, checkpoints)
 
 
 rule compare_runs:
     """Compare pairs of runs: words, tags or word times."""
-    default_target: True
     input:
         driver.wanted_by("compare_runs"),
     localrule: True

@@ -1,4 +1,4 @@
-"""Computes one batch into the store. Arguments: BATCH"""
+"""Computes one batch into the store. Arguments: BATCH DONE"""
 
 from chatcompare.pipeline.workflow.jobs import compute_batch, main
 

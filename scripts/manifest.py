@@ -1,4 +1,4 @@
-"""Hashes one root. Arguments: JOB ROOT_INDEX LISTING"""
+"""Hashes one root. Arguments: ROOTS ROOT_INDEX LISTING"""
 
 from chatcompare.pipeline.workflow.jobs import list_one_root, main
 

@@ -5,6 +5,7 @@ retries: 2
 latency-wait: 60
 slurm-init-seconds-before-status-checks: 10
 seconds-between-status-checks: 10
+slurm-pass-command-as-script: true
 default-resources:
   mem_mb: 1000
   runtime: 10

@@ -2,10 +2,11 @@
 
 
 rule compare:
+    """Compute one batch into the store."""
     input:
         driver.work("plan/batch-{batch}-{minutes}min-{megabytes}mb"),
     output:
-        touch(driver.work("done/batch-{batch,[0-9]+}-{minutes,[0-9]+}min-{megabytes,[0-9]+}mb")),
+        driver.work("done/batch-{batch,[0-9]+}-{minutes,[0-9]+}min-{megabytes,[0-9]+}mb"),
     log:
         driver.work("logs/batch-{batch}-{minutes}min-{megabytes}mb.log"),
     wildcard_constraints:
@@ -16,10 +17,11 @@ rule compare:
     params:
         script=driver.script("compute"),
     shell:
-        "{params.script:q} {input:q} 2> {log:q}"
+        "{params.script:q} {input:q} {output:q} 2> {log:q}"
 
 
 rule aggregate:
+    """Join stored results into run folders."""
     input:
         job=driver.work("job"),
         plan=driver.work("plan"),
@@ -52,3 +54,13 @@ rule author_manifest:
         script=driver.script("errand"),
     shell:
         "{params.script:q} {input:q} {output:q} 2> {log:q}"
+
+
+use rule author_manifest as author_manifest_on_node with:
+    output:
+        driver.work("large-outcome-{minutes,[0-9]+}min"),
+    log:
+        driver.work("logs/errand-{minutes}min.log"),
+    resources:
+        mem_mb=driver.hashing_memory,
+        runtime=driver.runtime,

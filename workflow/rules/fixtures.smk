@@ -4,3 +4,4 @@
 use rule author_manifest as judge_fixtures with:
     wildcard_constraints:
         target="regression_fixtures",
+    localrule: True

@@ -9,3 +9,4 @@ use rule compare as l2_per_word with:
 use rule aggregate as l2_per_pair with:
     wildcard_constraints:
         target="l2_morphotag",
+    localrule: True

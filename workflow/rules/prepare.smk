@@ -3,6 +3,8 @@
 #
 # Snakemake owns only the work folder. Results are written by the package, so that a failed
 # job never deletes them.
+#
+# `use rule ... with` does not inherit `localrule`, so each such rule that is local says so.
 
 
 checkpoint await_inputs:
@@ -15,8 +17,9 @@ checkpoint await_inputs:
 
 
 rule manifest:
+    """Hash the files of one root."""
     input:
-        driver.work("job"),
+        driver.work("roots"),
     output:
         driver.work("listing-{root,[0-9]+}"),
     log:
@@ -33,13 +36,13 @@ use rule manifest as manifest_on_node with:
         driver.work("large-listing-{root,[0-9]+}-{minutes,[0-9]+}min"),
     log:
         driver.work("logs/listing-{root}-{minutes}min.log"),
-    localrule: False
     resources:
-        mem_mb=lambda wildcards, attempt: 1000 * attempt,
+        mem_mb=driver.hashing_memory,
         runtime=driver.runtime,
 
 
 checkpoint plan:
+    """Share what the store lacks into batches."""
     input:
         job=driver.work("job"),
         listings=driver.listings,
@@ -47,6 +50,7 @@ checkpoint plan:
         directory(driver.work("plan")),
     log:
         driver.work("logs/plan.log"),
+    retries: 0
     localrule: True
     params:
         script=driver.script("plan"),

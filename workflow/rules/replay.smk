@@ -9,3 +9,4 @@ use rule compare as replay with:
 use rule aggregate as summarize_replays with:
     wildcard_constraints:
         target="utr_alignment|utseg_replay",
+    localrule: True

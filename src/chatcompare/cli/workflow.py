@@ -3,22 +3,37 @@
 import os
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 from chatcompare.cli.arguments import Commands
+from chatcompare.errors import InputError
+
+_SLURM_PROFILE = "config/slurm"
 
 
 def register(commands: Commands) -> None:
     commands.add_parser("workflow", help="run the Snakemake workflow; takes Snakemake's arguments")
 
 
-def snakefile() -> Path:
-    """The packaged Snakefile, or the checkout's when the package runs from its source."""
-    package = Path(__file__).parent.parent
-    packaged = package / "bundled" / "Snakefile"
-    return packaged if packaged.exists() else package.parent.parent / "Snakefile"
-
-
 def run(arguments: Sequence[str]) -> int:
-    command = [sys.executable, "-m", "snakemake", "--snakefile", str(snakefile()), *arguments]
+    from chatcompare.pipeline.workflow import SNAKEFILE
+
+    # -P keeps a stray yaml.py in the user's folder from being imported.
+    command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(SNAKEFILE)]
+    for argument in arguments:
+        option, equals, value = argument.rpartition("=")
+        is_profile = (option if equals else command[-1]) == "--profile"
+        if is_profile and value.rstrip("/") == _SLURM_PROFILE and not os.path.exists(value):
+            _require_slurm_plugin()
+            value = str(SNAKEFILE.parent / _SLURM_PROFILE)
+        command.append(option + equals + value)
     os.execv(sys.executable, command)
+
+
+def _require_slurm_plugin() -> None:
+    from importlib.util import find_spec
+
+    if find_spec("snakemake_executor_plugin_slurm") is None:
+        raise InputError(
+            f"--profile {_SLURM_PROFILE} needs snakemake-executor-plugin-slurm; "
+            "install chatcompare with its extra, `slurm`"
+        )

@@ -13,6 +13,9 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
+from snakemake.io import local
+from snakemake.logging import logger
+
 from chatcompare.errors import InputError, run_reporting_failures
 from chatcompare.files import print_path, printable
 from chatcompare.pipeline.workflow.config import (
@@ -21,26 +24,41 @@ from chatcompare.pipeline.workflow.config import (
     Config,
     gather_config,
 )
+from chatcompare.pipeline.workflow.job_errors import JobErrors
 from chatcompare.pipeline.workflow.session import Execution, Session
+from chatcompare.pipeline.workflow.slurm import avoid_absent_accounting, check_survive_a_shell
 from chatcompare.process import exit_now
+
+_HASHING_MEGABYTES = 1000
+
+_drivers: dict[tuple[int, str | None], "Driver"] = {}
+
+
+def driver_of(workflow: Any, config: dict[str, Any], checkpoints: Any) -> "Driver":
+    """One for each module, although every `use rule` from a module reads its Snakefile anew."""
+    module = workflow.modifier.namespace
+    driver = Driver(workflow, config, checkpoints, module)
+    return _drivers.setdefault((id(workflow), module), driver)
 
 
 class Driver:
-    def __init__(self, workflow: Any, config: dict[str, Any], checkpoints: Any) -> None:
+    def __init__(
+        self, workflow: Any, config: dict[str, Any], checkpoints: Any, module: str | None
+    ) -> None:
         self._workflow = workflow
         self._given = config
         self._checkpoints = checkpoints
         self._project = os.path.abspath(str(workflow.current_basedir))
-        folder = os.path.join(".snakemake", "chatcompare")
-        # A module's `prefix` would move a relative path; braces would break an absolute one.
-        self._folder = folder if set("{}") & set(os.getcwd()) else os.path.abspath(folder)
+        # Relative, as Snakemake would read braces in the working directory's name as wildcards.
+        self._folder = ".snakemake/chatcompare" + (f"/modules/{module}" if module else "")
+        self._errors = JobErrors(f"{self._folder}/work/")
         self._name = os.urandom(8).hex()
         self._has_reported = False
 
     # Parts of rules
 
     def path(self, name: str) -> str:
-        return f"{self._folder}/{name}"
+        return _unmoved(f"{self._folder}/{name}")
 
     def work(self, name: str) -> str:
         return self.path("work/{target}/{token}/" + name)
@@ -57,22 +75,26 @@ class Driver:
 
     def awaited_files(self, wildcards: Any) -> list[str]:
         after = self._given.get("after", [])
-        return [after] if isinstance(after, str) else list(after)
+        return [_unmoved(name) for name in (after if isinstance(after, list | tuple) else [after])]
 
     def listings(self, wildcards: Any) -> list[str]:
         work = self._work_folder(wildcards)
-        return [f"{work}/{name}" for name in self._session.listings[work]]
+        return [_unmoved(f"{work}/{name}") for name in self._session.listings[work]]
 
     def batches(self, wildcards: Any) -> list[str]:
         plan = self._checkpoints.plan.get(**wildcards).output[0]
         names = sorted(
             name for name in os.listdir(plan) if name.startswith("batch-") and "." not in name
         )
-        return [f"{self._work_folder(wildcards)}/done/{name}" for name in names]
+        return [_unmoved(f"{self._work_folder(wildcards)}/done/{name}") for name in names]
 
     @staticmethod
     def memory(wildcards: Any, attempt: int) -> int:
         return int(wildcards.megabytes) << (attempt - 1)
+
+    @staticmethod
+    def hashing_memory(wildcards: Any, attempt: int) -> int:
+        return _HASHING_MEGABYTES << (attempt - 1)
 
     @staticmethod
     def runtime(wildcards: Any, attempt: int) -> int:
@@ -86,14 +108,16 @@ class Driver:
         for thread in threading.enumerate():
             if isinstance(thread, threading.Timer):
                 thread.cancel()
-        if exit_code := self._report(succeeded):
+        exit_code = self._report(succeeded)
+        if exit_code and not self._errors.has_others:
             sys.exit(exit_code)
 
     def _report(self, succeeded: bool) -> int:
         if self._has_reported or "_session" not in vars(self):
             return 0
         self._has_reported = True
-        messages = self._session.messages(succeeded=succeeded)
+        was_stopped = not (succeeded or self._errors.ours or self._errors.has_others)
+        messages = self._session.messages(self._errors.ours, was_stopped=was_stopped)
         for message in messages:
             print(f"\n{message.text}", file=sys.stderr)
         for path in (path for message in messages for path in message.results):
@@ -106,6 +130,9 @@ class Driver:
         shutil.rmtree(self.path(self._name), ignore_errors=True)
 
     def _outcome_files(self, target: str) -> list[str]:
+        if self._workflow.touch:
+            print("note: --touch leaves chatcompare's results as they are", file=sys.stderr)
+            return []
         if self._given.get("after"):
             self._checkpoints.await_inputs.get(session=self._name)
         files: list[str] = []
@@ -120,7 +147,7 @@ class Driver:
             if "_session" in vars(self):
                 self._session.clean_up()
             exit_now(exit_code)
-        return files
+        return list(map(_unmoved, files))
 
     def _targets(self) -> list[str]:
         keys = self._config.keys
@@ -133,7 +160,7 @@ class Driver:
         ]
 
     def _work_folder(self, wildcards: Any) -> str:
-        return self.path(f"work/{wildcards.target}/{wildcards.token}")
+        return f"{self._folder}/work/{wildcards.target}/{wildcards.token}"
 
     @cached_property
     def _config(self) -> Config:
@@ -157,6 +184,16 @@ class Driver:
             force=workflow.dag_settings.forceall,
             dry_run=workflow.dryrun,
         )
+        if execution.is_cluster:
+            check_survive_a_shell([os.getcwd(), *(workflow.config_settings.config_args or ())])
+            avoid_absent_accounting(workflow.executor_settings)
         session = Session(self._folder, self._config, execution)
         atexit.register(self._close)
+        logger.addFilter(self._errors)
         return session
+
+
+def _unmoved(path: object) -> str:
+    """A path that a module's `prefix` leaves alone, as our jobs must find it by the same name."""
+    flagged: str = local(str(path))
+    return flagged

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from math import ceil
 from typing import NoReturn
+from zlib import crc32
 
 from chatcompare.errors import ChatcompareError, machine_failures, run_reporting_failures
 from chatcompare.limits import MAX_FILE_BYTES, MEGABYTE
@@ -33,15 +34,18 @@ _MEMORY_PER_INPUT_BYTE = 25
 def main(step: Callable[..., None]) -> NoReturn:
     """Run a step on the script's arguments, of which the first is a file in the work folder."""
     tune_process()
+    failure = f"{sys.argv[1]}.{crc32(ascii(sys.argv).encode())}.{FAILURE}"  # This job's alone.
 
     def run() -> int:
+        with suppress(OSError):  # What an earlier attempt left no longer holds.
+            os.unlink(failure)
         try:
             with machine_failures():
                 step(*sys.argv[1:])
         except ChatcompareError as error:
             # Snakemake turns every exit code into 1, so the driver reads the real one here.
             with suppress(OSError):
-                save(f"{sys.argv[1]}.{FAILURE}", Message(f"error: {error}", error.exit_code))
+                save(failure, Message(f"error: {error}", error.exit_code))
             raise
         return 0
 
@@ -52,8 +56,8 @@ def minutes_to_allow(seconds: float) -> int:
     return ceil((_START_UP_SECONDS + _SLOWNESS * seconds) / 60)
 
 
-def list_one_root(order_file: str, index: str, listing_file: str) -> None:
-    save(listing_file, list_root(load(f"{order_file}.roots")[int(index)]))
+def list_one_root(roots_file: str, index: str, listing_file: str) -> None:
+    save(listing_file, list_root(load(roots_file)[int(index)]))
 
 
 def freeze_plan(order_file: str, folder: str, *listing_files: str) -> None:
@@ -76,7 +80,7 @@ def _needs(batch: list[Item]) -> str:
     return f"{minutes_to_allow(sum(item.seconds for item in batch))}min-{megabytes}mb"
 
 
-def compute_batch(batch_file: str) -> None:
+def compute_batch(batch_file: str, done_file: str) -> None:
     from chatcompare.pipeline.worker import Worker
     from chatcompare.runs.store import Store
 
@@ -88,6 +92,8 @@ def compute_batch(batch_file: str) -> None:
     for item in items:
         if item.id not in present or not store.has(item.id):
             worker.compute(item)
+    # Not `touch()`: Snakemake would make that itself, even for a node that never ran this.
+    save(done_file, len(items))
 
 
 def publish(order_file: str, folder: str, outcome_file: str, threads: str) -> None:

@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,9 +19,9 @@ from chatcompare.pipeline.model import Job
 from chatcompare.pipeline.workflow.config import Config
 from chatcompare.pipeline.workflow.jobs import minutes_to_allow
 from chatcompare.pipeline.workflow.receipts import PendingReceipt, snapshot, still_valid
-from chatcompare.pipeline.workflow.work_files import FAILURE, Message, Order, load, save
+from chatcompare.pipeline.workflow.work_files import FAILURE, Errand, Message, Order, load, save
 from chatcompare.runs.batching import Sizing
-from chatcompare.runs.listing import is_inside
+from chatcompare.runs.listing import Root, is_inside
 from chatcompare.version import ALGORITHM_VERSIONS, BUILD, REPORT_VERSION, has_opencc
 
 if TYPE_CHECKING:
@@ -51,6 +52,7 @@ class Session:
         self._began_ns = time.time_ns()
         self._entries: dict[str, list[Message | str]] = {}  # A receipt's message, or a work folder.
         self.listings: dict[str, list[str]] = {}  # By work folder.
+        self._outcomes: dict[str, str] = {}  # The file that ends the work, by work folder.
         self._unexplained: list[str] = []  # Work folders of jobs that stopped without a word.
 
     @cached_property
@@ -63,7 +65,7 @@ class Session:
         """What Snakemake must make for a target: nothing, if every receipt still holds."""
         if target not in self._entries:
             self._entries[target] = self._order(target)
-        return [f"{each}/outcome" for each in self._entries[target] if isinstance(each, str)]
+        return [self._outcomes[each] for each in self._entries[target] if isinstance(each, str)]
 
     def _order(self, target: str) -> list[Message | str]:
         program = (BUILD, ALGORITHM_VERSIONS, REPORT_VERSION, has_opencc())
@@ -87,13 +89,28 @@ class Session:
                 if isinstance(job, Job)
                 else job
             )
+            self._outcomes[work] = f"{work}/{self._outcome_name(job)}"
             os.makedirs(work)
             entries.append(work)
             self._entries[target] = entries
             save(f"{work}/job", order)
             if isinstance(job, Job):
-                save(f"{work}/job.roots", job.roots)
+                save(f"{work}/roots", job.roots)
         return entries
+
+    def _outcome_name(self, job: Job | Errand) -> str:
+        from chatcompare.pipeline.workflow.errands import ManifestErrand
+
+        if self._execution.is_cluster and isinstance(job, ManifestErrand):
+            return self._by_size("outcome", snapshot([Root(job.root)], []).sizes[0])
+        return "outcome"
+
+    def _by_size(self, name: str, size: int) -> str:
+        """The name of a file made by hashing. It picks the rule, and so where that happens."""
+        most = self._checked.settings.hash_on_nodes_above_gb * 1e9
+        if self._execution.is_cluster and size > most:
+            return f"large-{name}-{minutes_to_allow(size / _HASHED_BYTES_PER_SECOND)}min"
+        return name
 
     def _prepare(self, job: Job, work: str, receipt: str) -> Order:
         execution, settings = self._execution, self._checked.settings
@@ -106,10 +123,7 @@ class Session:
         job.recompute = settings.recompute or execution.force
         before = snapshot(job.roots, job.settings_files)
         self.listings[work] = [
-            f"large-listing-{index}-{minutes_to_allow(size / _HASHED_BYTES_PER_SECOND)}min"
-            if execution.is_cluster and size > settings.hash_on_nodes_above_gb * 1e9
-            else f"listing-{index}"
-            for index, size in enumerate(before.sizes)
+            self._by_size(f"listing-{index}", size) for index, size in enumerate(before.sizes)
         ]
         if execution.dry_run:
             _print_forecast(job)
@@ -127,26 +141,20 @@ class Session:
         )
         return Order(job, sizing, execution.latency_seconds * execution.is_cluster, pending)
 
-    def messages(self, *, succeeded: bool) -> list[Message]:
+    def messages(self, failed: Mapping[str, str], *, was_stopped: bool) -> list[Message]:
+        """`failed` has what the scheduler said, if anything, by the failed job's work folder."""
         messages = []
         for entry in (each for entries in self._entries.values() for each in entries):
             if isinstance(entry, Message):
                 messages.append(entry)
-            elif os.path.exists(f"{entry}/outcome"):
-                messages.append(load(f"{entry}/outcome"))
+            elif os.path.exists(self._outcomes[entry]):
+                messages.append(load(self._outcomes[entry]))
             elif failures := glob.glob(f"**/*.{FAILURE}", root_dir=entry, recursive=True):
                 messages += dict.fromkeys(load(f"{entry}/{name}") for name in sorted(failures))
-            elif not succeeded and os.path.isdir(f"{entry}/logs"):
+            elif entry in failed or (was_stopped and os.path.isdir(f"{entry}/logs")):
                 self._unexplained.append(entry)
         if self._unexplained and not any(message.text.startswith("error:") for message in messages):
-            messages.append(
-                Message(
-                    "error: a job did not finish: it was stopped, or ran out of memory or time. "
-                    "Finished work is kept, so run the same command again. "
-                    f"Logs: {printable(self._unexplained[0])}/logs",
-                    MACHINE_FAILURE,
-                )
-            )
+            messages.append(_unfinished(self._unexplained[0], failed.get(self._unexplained[0])))
         else:
             self._unexplained.clear()
         return messages
@@ -163,6 +171,17 @@ class Session:
                 work = os.path.join(self._folder, name)
                 if time.time() - os.stat(work).st_mtime > _ABANDONED_AFTER_SECONDS:
                     shutil.rmtree(work)
+
+
+def _unfinished(work: str, scheduler_said: str | None) -> Message:
+    logs = f"Logs: {printable(os.path.abspath(work))}/logs"
+    text = (
+        f"error: a job did not finish: {scheduler_said}\nFinished work is kept. {logs}"
+        if scheduler_said
+        else "error: a job did not finish: it was stopped, or ran out of memory or time. "
+        f"Finished work is kept, so run the same command again. {logs}"
+    )
+    return Message(text, MACHINE_FAILURE)
 
 
 def _read_receipts(index: str) -> list[Message | None]:
