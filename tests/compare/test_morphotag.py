@@ -52,6 +52,12 @@ def test_a_head_on_another_chunk_of_the_same_word_differs(compare):
     assert differences(compare(left, right, "morphotag")) == [("now", "now", "dependency_head")]
 
 
+def test_a_head_word_that_is_cut_up_differently_is_still_the_same_head(compare):
+    left = tagged("now he's", "adv|now pron|he~aux|be", "1|3|ADV 2|3|NSUBJ 3|0|ROOT 4|3|PUNCT")
+    right = tagged("now he's", "adv|now aux|he", "1|2|ADV 2|0|ROOT 3|2|PUNCT")
+    assert [row[0] for row in differences(compare(left, right, "morphotag"))] == ["he's"]
+
+
 def test_heads_on_omitted_words_correspond_whatever_their_index(compare):
     left = tagged("he 0is wet", "pron|he 0cop|be adj|wet", "1|2|SUBJ 2|0|ROOT 3|2|PRED 4|2|PUNCT")
     right = tagged(

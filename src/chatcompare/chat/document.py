@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 from chatcompare.chat.bullets import Bullet, with_real_delimiters
 from chatcompare.chat.diagnostics import CountedWarning
-from chatcompare.chat.lexemes import CODE_KINDS, WORD_KINDS, Kind
-from chatcompare.chat.lexer import TERMINATORS
+from chatcompare.chat.lexemes import WORD_KINDS, Kind
+from chatcompare.chat.lexer import TERMINATORS, marks_overlap
 
 _LIST_HEADERS = frozenset({"languages", "participants", "options", "media", "types"})
 _DATE_AND_TIME_HEADERS = ("date", "birth of ", "time duration", "time start")
@@ -179,8 +179,7 @@ class Utterance:
 
     @property
     def is_marked_overlap(self) -> bool:
-        content = (token for token in self.tokens if token.kind not in CODE_KINDS)
-        return "+<" in self.linkers or any("⌊" in token.written for token in content)
+        return any(map(marks_overlap, [*self.linkers, *(each.written for each in self.tokens)]))
 
 
 # A tier stands alone only where a header, or the start of the file, cuts it off.

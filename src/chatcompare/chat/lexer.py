@@ -100,6 +100,12 @@ def lex_label(text: str) -> list[Lexeme]:
     return [speaker, *lex(rest)]
 
 
+def marks_overlap(written: str) -> bool:
+    """Whether a lexeme says that its utterance overlaps the one before."""
+    is_remark = written.startswith(("[", "(("))
+    return written == "+<" or ("⌊" in written and not is_remark)
+
+
 def _lexemes_of(group: str, written: str) -> list[Lexeme]:
     match group:
         case "word":

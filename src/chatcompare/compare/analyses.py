@@ -1,10 +1,11 @@
 """One side's morphological analyses, looked up by column."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from chatcompare.arrays import Ints, look_up, where
+from chatcompare.arrays import Bools, Ints, look_up, where
 from chatcompare.chat.morphology import Annotation, Morphology
 from chatcompare.compare.columns import NO_TOKEN, of_tokens
 from chatcompare.compare.sides import Side
@@ -12,6 +13,14 @@ from chatcompare.compare.sides import Side
 _ROOT = -1
 # Keeps the offsets of chunks that belong to no word apart from those of clitics.
 _APART = 1 << 20
+
+
+class HeadPlaces(NamedTuple):
+    """Where chunks' heads are, in terms that both sides share."""
+
+    columns: Ints
+    offsets: Ints  # From the host of that column's word.
+    in_word: Bools  # Not the root, a terminator or an omitted word.
 
 
 class Analyses:
@@ -57,18 +66,18 @@ class Analyses:
         heads = self.morphology.heads.take(chunks)
         return np.where(heads == _ROOT, _ROOT, self._owners.take(heads))
 
-    def head_places(self, chunks: Ints) -> tuple[Ints, Ints]:
-        """Where each chunk's head is, in terms that both sides share: a column and an offset."""
+    def head_places(self, chunks: Ints) -> HeadPlaces:
         morphology = self.morphology
         words = self.head_words(chunks)
         items = of_tokens(morphology.items, words)
-        offsets = morphology.heads.take(chunks) - of_tokens(morphology.first_chunks, words, _ROOT)
-        beyond = offsets - look_up(self.tagset.chunk_counts, items)
-        within = offsets - look_up(self.tagset.hosts, items)
-        offsets = np.where(
-            offsets < 0, offsets - _APART, np.where(beyond >= 0, beyond + _APART, within)
+        from_first = morphology.heads.take(chunks) - of_tokens(
+            morphology.first_chunks, words, _ROOT
         )
+        past_last = from_first - look_up(self.tagset.chunk_counts, items)
+        in_word = (from_first >= 0) & (past_last < 0)
+        outside = np.where(from_first < 0, from_first - _APART, past_last + _APART)
+        offsets = np.where(in_word, from_first - look_up(self.tagset.hosts, items), outside)
         column_of_word = np.empty(len(morphology.positions) + 1, np.intp)
         column_of_word[self.words] = np.arange(len(self.words))
         column_of_word[_ROOT] = _ROOT
-        return column_of_word.take(words), offsets
+        return HeadPlaces(column_of_word.take(words), offsets, in_word)

@@ -74,8 +74,7 @@ def _differing_axes(
         != of_tokens(right_side.forms, columns.right, NO_TOKEN),
         "clitic_chunk": other_chunks,
         "relation": left.relations != right.relations,
-        "dependency_head": other_chunks
-        | _other_heads(left, right, (known == Annotation.COMPLETE) & ~other_chunks),
+        "dependency_head": _other_heads(left, right, known == Annotation.COMPLETE, other_chunks),
     }
     for axis, table in keys.by_axis.items():
         differs[axis] = look_up(table, left.items) != look_up(table, right.items)
@@ -85,17 +84,17 @@ def _differing_axes(
     return bits
 
 
-def _other_heads(left: Analyses, right: Analyses, comparable: Bools) -> Bools:
-    columns = where(comparable)
+def _other_heads(left: Analyses, right: Analyses, comparable: Bools, other_chunks: Bools) -> Bools:
+    columns = where(comparable & ~other_chunks)
     sizes = left.chunk_counts.take(columns)
-    left_columns, left_offsets = left.head_places(ranges(left.first_chunks.take(columns), sizes))
-    right_columns, right_offsets = right.head_places(
-        ranges(right.first_chunks.take(columns), sizes)
+    on_left, on_right = (
+        side.head_places(ranges(side.first_chunks.take(columns), sizes)) for side in (left, right)
     )
-    differs = np.zeros(len(comparable), np.bool_)
-    differs[
-        columns.repeat(sizes)[(left_columns != right_columns) | (left_offsets != right_offsets)]
-    ] = True
+    # Where the sides cut the head word up differently, only the word as a whole corresponds.
+    whole_word = on_left.in_word & on_right.in_word & other_chunks.take(on_left.columns)
+    other_offsets = (on_left.offsets != on_right.offsets) & ~whole_word
+    differs = other_chunks.copy()
+    differs[columns.repeat(sizes)[(on_left.columns != on_right.columns) | other_offsets]] = True
     return differs
 
 

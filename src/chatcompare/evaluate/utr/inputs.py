@@ -8,7 +8,8 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, RootModel
 
 from chatcompare.chat.diagnostics import CountedWarning
-from chatcompare.chat.lexemes import WOR_WORD, Kind, Lexeme
+from chatcompare.chat.lexemes import WOR_WORD, Kind
+from chatcompare.chat.lexer import marks_overlap
 from chatcompare.chat.transcript import Transcript, naming
 from chatcompare.errors import InputError
 from chatcompare.evaluate.artifacts import Artifact
@@ -62,15 +63,12 @@ def read_utterances(chat: Artifact) -> tuple[list[ChatUtterance], list[CountedWa
         words[owner] += filter(None, parts)
     _check_words(chat, [word for utterance in words for word in utterance])
 
-    marks = np.fromiter(map(_marks_overlap, transcript.lexicon.lexemes), np.bool_)
+    marks = np.fromiter(
+        (marks_overlap(each.written) for each in transcript.lexicon.lexemes), np.bool_
+    )
     marked = set(transcript.utterance_at[marks[transcript.lexemes]].tolist())
     utterances = [ChatUtterance(each, index in marked) for index, each in enumerate(words)]
     return utterances, transcript.warnings.counted()
-
-
-def _marks_overlap(lexeme: Lexeme) -> bool:
-    is_remark = lexeme.written.startswith(("[", "(("))
-    return lexeme.written == "+<" or ("⌊" in lexeme.written and not is_remark)
 
 
 def read_asr_words(tokens: Artifact) -> list[AsrWord]:
