@@ -118,10 +118,13 @@ class Driver:
         self._has_reported = True
         was_stopped = not (succeeded or self._errors.ours or self._errors.has_others)
         messages = self._session.messages(self._errors.ours, was_stopped=was_stopped)
-        for message in messages:
+        for message in (each for each in messages if not each.is_error):
             print(f"\n{message.text}", file=sys.stderr)
         for path in (path for message in messages for path in message.results):
             print_path(path)
+        sys.stdout.flush()
+        for message in dict.fromkeys(each for each in messages if each.is_error):
+            print(f"\n{message.text}", file=sys.stderr)
         return max((message.exit_code for message in messages), default=0)
 
     def _close(self) -> None:

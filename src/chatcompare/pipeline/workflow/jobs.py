@@ -26,6 +26,8 @@ from chatcompare.runs.listing import list_root
 
 # A node may be several times slower than the machine that the costs were measured on.
 _SLOWNESS = 5
+# Costs go by the byte, and a transcript without dependent tiers has far more words in each.
+_DENSITY = 4
 _START_UP_SECONDS = 240
 _BASE_MEGABYTES = 700
 _MEMORY_PER_INPUT_BYTE = 25
@@ -77,7 +79,8 @@ def freeze_plan(order_file: str, folder: str, *listing_files: str) -> None:
 def _needs(batch: list[Item]) -> str:
     largest = min(max(item.size for item in batch), 2 * MAX_FILE_BYTES)
     megabytes = _BASE_MEGABYTES + ceil(_MEMORY_PER_INPUT_BYTE * largest / MEGABYTE)
-    return f"{minutes_to_allow(sum(item.seconds for item in batch))}min-{megabytes}mb"
+    minutes = minutes_to_allow(_DENSITY * sum(item.seconds for item in batch))
+    return f"{minutes}min-{megabytes}mb"
 
 
 def compute_batch(batch_file: str, done_file: str) -> None:

@@ -150,10 +150,10 @@ class Session:
             elif os.path.exists(self._outcomes[entry]):
                 messages.append(load(self._outcomes[entry]))
             elif failures := glob.glob(f"**/*.{FAILURE}", root_dir=entry, recursive=True):
-                messages += dict.fromkeys(load(f"{entry}/{name}") for name in sorted(failures))
+                messages += (load(f"{entry}/{name}") for name in sorted(failures))
             elif entry in failed or (was_stopped and os.path.isdir(f"{entry}/logs")):
                 self._unexplained.append(entry)
-        if self._unexplained and not any(message.text.startswith("error:") for message in messages):
+        if self._unexplained and not any(message.is_error for message in messages):
             messages.append(_unfinished(self._unexplained[0], failed.get(self._unexplained[0])))
         else:
             self._unexplained.clear()

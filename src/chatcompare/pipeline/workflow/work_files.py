@@ -20,6 +20,10 @@ class Message(NamedTuple):
     exit_code: int = 0
     results: tuple[str, ...] = ()  # Paths, for stdout.
 
+    @property
+    def is_error(self) -> bool:
+        return self.text.startswith("error:")
+
 
 class Errand(Protocol):
     """A job with no items to cache."""

@@ -1,0 +1,122 @@
+"""The workflow on a real Slurm. Each remote stage costs some 20 s, so each test checks a lot."""
+
+import re
+
+import pytest
+from support import PROJECT, chat, contents, counts, write_files
+
+WORKFLOW = ("chatcompare", "workflow", "--profile", "config/slurm")
+RUNS = ("--config", "left=left", "right=right", "output=out")
+PAIRS = 12
+
+
+def write_pairs(folder, numbers):
+    for number in numbers:
+        for side, word in (("left", "cats"), ("right", "hats")):
+            line = f"*CHI:\tI see {'more ' * number}{word} ."
+            write_files(folder, {f"{side}/{number}.cha": chat(line)})
+
+
+@pytest.fixture
+def folders(tmp_path):
+    """The same study twice: for the cluster, under an awkward name, and for a local run."""
+    folders = tmp_path / "my $HOME {study}", tmp_path / "local"
+    for folder in folders:
+        write_pairs(folder, range(PAIRS))
+    return folders
+
+
+def test_every_target_gives_the_bytes_of_a_local_run_without_hard_links(cluster, folders):
+    remote, local = folders
+    code, log = cluster.run(PROJECT, "snakemake", "--profile", "config/slurm", "-d", remote, "all")
+    assert code == 0, log
+    assert cluster.rules() == ["compare"] * 3 + ["l2_per_word"] + ["replay"] * 2
+    assert "login" not in dict(cluster.diary("store"))
+    assert cluster.diary("link")
+    assert cluster.run_locally(local, "--snakefile", PROJECT / "Snakefile", "all") == 0
+    assert contents(remote / "results") == contents(local / "results")
+
+
+def test_each_missing_pair_is_computed_once_on_a_node_though_files_show_late(cluster, folders):
+    remote, local = folders
+    assert cluster.run_locally(remote, *RUNS) == cluster.run_locally(local, *RUNS) == 0
+    for folder in folders:
+        write_pairs(folder, range(PAIRS, 2 * PAIRS))
+        write_files(folder, {"right/0.cha": b"not CHAT", "left/tape.wav": bytes(2_000_000)})
+    settings = ("batch_seconds=0.002", "hash_on_nodes_above_gb=0.001")
+
+    # With two jobs at a time, the later batches start when the earlier ones have stored results.
+    code, log = cluster.run(remote, *WORKFLOW, "--jobs", 2, *RUNS, *settings, late=True)
+    assert (code, counts(log)) == (2, [(PAIRS + 1, PAIRS - 1)]), log
+    assert cluster.rules() == ["compare"] * 4 + ["manifest_on_node"]
+    jobs, records = zip(*cluster.diary("store"), strict=True)
+    assert len(records) == len(set(records)) == len(cluster.diary("appear")) == PAIRS + 1
+    assert {cluster.jobs()[job]["rule"] for job in jobs} == {"compare"}
+    assert cluster.run_locally(local, *RUNS) == 2
+    assert contents(remote / "out") == contents(local / "out")
+
+    code, log = cluster.run(remote, *WORKFLOW, *RUNS, *settings)
+    assert (code, counts(log), len(cluster.jobs())) == (2, [(0, 2 * PAIRS)], 5)
+
+
+def test_a_cancelled_job_keeps_its_finished_pairs_and_is_retried_with_more(cluster, folders):
+    remote, local = folders
+    cluster.start(remote, *WORKFLOW, *RUNS, hold_after=5)
+    first = cluster.held_job()
+    cluster.cancel(first)
+    code, log = cluster.finish()
+    assert (code, counts(log)) == (0, [(PAIRS, 0)]), log
+
+    jobs = cluster.jobs()
+    cancelled = jobs.pop(first)
+    [(second, retried)] = jobs.items()
+    assert (cancelled["state"], retried["state"]) == ("CANCELLED", "COMPLETED")
+    assert (retried["mb"], retried["minutes"]) == (2 * cancelled["mb"], 2 * cancelled["minutes"])
+    assert [job for job, _ in cluster.diary("store")] == [first] * 5 + [second] * (PAIRS - 5)
+    assert cluster.run_locally(local, *RUNS) == 0
+    assert contents(remote / "out") == contents(local / "out")
+
+
+def test_a_refusal_on_a_node_comes_through_beside_a_manifest_written_on_one(cluster, folders):
+    remote, local = folders
+    config = """
+    hash_on_nodes_above_gb: 0.001
+    comparisons: [{left: left, right: right, output: out}]
+    manifests:
+      - {artifacts: tapes, output: tapes.json, run_id: tapes, source_id: tapes,
+         identity: {kind: human, protocol: p, cohort: c}}
+    """
+    for folder in folders:
+        write_files(folder, {"config/config.yaml": config, "tapes/a.wav": bytes(2_000_000)})
+    cluster.start(remote, *WORKFLOW, "--retries", 0, "all", hold_after=1)
+    cluster.held_job()
+    for number in range(PAIRS):
+        write_files(remote, {f"left/{number}.cha": chat("*CHI:\tedited .")})
+    (cluster.spy / "release").touch()
+    code, log = cluster.finish()
+    assert code == 2, log
+    assert re.match(r"error: .*left/\d+\.cha changed during the run", log.splitlines()[-1])
+    assert cluster.rules() == ["author_manifest_on_node", "compare"]
+    assert cluster.run_locally(local, "manifests") == 0
+    assert (remote / "tapes.json").read_bytes() == (local / "tapes.json").read_bytes()
+
+
+def test_slurms_reason_for_refusing_a_job_is_shown(cluster, folders):
+    partition = ("--default-resources", "slurm_partition=absent")
+    code, log = cluster.run(folders[0], *WORKFLOW, "--retries", 0, *partition, *RUNS)
+    assert code == 6
+    assert "invalid partition specified: absent" in log.partition("error: a job did not")[2]
+
+
+def test_a_job_cancelled_on_its_last_attempt_is_told_with_its_log(cluster, folders):
+    cluster.start(folders[0], *WORKFLOW, "--retries", 0, *RUNS, hold_after=1)
+    cluster.cancel(job := cluster.held_job())
+    code, log = cluster.finish()
+    assert code == 6
+    assert re.search(rf"error: a job did not finish: .*CANCELLED.*\n.*/{job}\.log\n", log)
+
+
+def test_a_name_that_a_remote_shell_would_garble_is_refused_at_once(cluster, folders):
+    code, log = cluster.run(folders[0], *WORKFLOW, *RUNS[:-1], "output=Ann's $5")
+    assert (code, cluster.jobs()) == (2, {})
+    assert "error: output=Ann's $5: Snakemake cannot pass this to a cluster job" in log
