@@ -153,3 +153,14 @@ def test_a_line_of_one_repeated_thing(tmp_path, lines, unit):
             assert "a.cha:2: " in str(error)
 
     capped(ends, seconds=6, megabytes=500)
+
+
+def test_many_id_headers_for_many_speakers(tmp_path):
+    headers = "@ID:\teng|corpus|X|||||Adult|\n" * 30_000
+    utterances = "".join(f"*S{number}:\tword{number} .\n" for number in range(MAX_SPEAKERS))
+    path = write_files(tmp_path, {"a.cha": f"@Begin\n{headers}{utterances}@End\n"}) / "a.cha"
+
+    def works():
+        assert chatcompare.compare_files(path, path)["totals"]["matches"] == MAX_SPEAKERS
+
+    capped(works, seconds=5, megabytes=500)

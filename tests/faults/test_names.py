@@ -3,6 +3,7 @@
 import os
 
 import pytest
+from chatcompare import compare_folders
 from faults.study import Study, write_runs
 from support import chatcompare, read_csv, read_json
 
@@ -44,7 +45,9 @@ def test_names_of_files(tmp_path, driver):
     ids=["marks", "bytes"],
 )
 def test_names_of_roots_the_output_and_the_working_directory(tmp_path, driver, names):
-    study = Study(write_runs(tmp_path / "".join(names)), driver, names)
+    # Snakemake's own log cannot name a working directory that is not UTF-8.
+    folder = "".join(names).replace(NOT_UTF8, "" if driver == "snakemake" else NOT_UTF8)
+    study = Study(write_runs(tmp_path / folder), driver, names)
     (study.folder / "left").rename(study.left)
     (study.folder / "right").rename(study.right)
     study.recovers()
@@ -56,3 +59,9 @@ def test_a_name_that_is_not_utf8_cannot_hide_another(tmp_path):
     study = Study(write_runs(tmp_path, [f"{NOT_UTF8}.cha", "caf\\xe9.cha"]))
     message = "error: left: two files are both written caf\\xe9.cha; rename one\n"
     assert study.run() == (2, message)
+
+
+def test_a_pattern_fits_a_name_in_either_unicode_form(tmp_path):
+    study = Study(write_runs(tmp_path, ["a.cha", "cafe\u0301.cha", "n\u00e9.cha"]))
+    ignore = ["caf\u00e9.cha", "ne\u0301.cha"]
+    assert compare_folders(study.left, study.right, study.output, ignore=ignore).computed == 1
