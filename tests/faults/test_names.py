@@ -3,9 +3,10 @@
 import os
 
 import pytest
-from chatcompare import compare_folders
 from faults.study import Study, write_runs
 from support import chatcompare, read_csv, read_json
+
+from chatcompare import compare_folders
 
 NOT_UTF8 = os.fsdecode(b"caf\xe9")
 NAMES = [
