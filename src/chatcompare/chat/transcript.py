@@ -108,12 +108,12 @@ class Transcript:
 
     def role_of(self, speaker: str) -> str:
         """The speaker's role from `@Participants`, or else from `@ID`, or else ""."""
-        if role := self.participants.get(speaker):
-            return role
-        records = (
-            [field.strip() for field in body.split("|")] for body in self.layout.header("id")
-        )
-        return next((each[7] for each in records if len(each) > 7 and each[2] == speaker), "")
+        return self.participants.get(speaker) or self._roles_in_ids.get(speaker, "")
+
+    @cached_property
+    def _roles_in_ids(self) -> dict[str, str]:
+        records = (body.split("|") for body in reversed(self.layout.header("id")))
+        return {fields[2].strip(): fields[7].strip() for fields in records if len(fields) > 7}
 
     def _report_slips(self) -> None:
         if len(noticed := self.positions(NOTICE)):

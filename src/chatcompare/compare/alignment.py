@@ -19,10 +19,7 @@ _TOLERANCES_MS = np.array(TOLERANCES_MS)
 
 def compare(left_file: Transcript, right_file: Transcript, options: Options) -> Comparison:
     word_times = WordTimes(left_file), WordTimes(right_file)
-    left_side, right_side = (
-        Side(each.transcript, each.positions, each.transcript.forms_at(each.positions))
-        for each in word_times
-    )
+    left_side, right_side = (Side(each.transcript, each.positions) for each in word_times)
     speakers = Speakers(left_side, right_side, options)
     blocks = [[_same_words(left_side, right_side, pair)] for pair in speakers.matched]
     columns = Columns((left_side, right_side), speakers.matched, blocks)

@@ -22,10 +22,7 @@ _DEFINED_AXES = np.array(DEFINED_AXES)
 
 def compare(left_file: Transcript, right_file: Transcript, options: Options) -> Comparison:
     morphologies = Morphology(left_file), Morphology(right_file)
-    left_side, right_side = (
-        Side(each.transcript, each.positions, each.transcript.forms_at(each.positions))
-        for each in morphologies
-    )
+    left_side, right_side = (Side(each.transcript, each.positions) for each in morphologies)
     speakers = Speakers(left_side, right_side, options)
     columns = align_tokens(left_side, right_side, speakers.scored)
     left = Analyses(morphologies[0], left_side, columns.left)

@@ -15,7 +15,9 @@ class Side:
     For each token: `forms`, `positions`, `utterances`, and `order`, its index as it was given.
     """
 
-    def __init__(self, transcript: Transcript, positions: Ints, forms: Ints) -> None:
+    def __init__(self, transcript: Transcript, positions: Ints, forms: Ints | None = None) -> None:
+        """Without `forms`, a token is the whole word at its position."""
+        forms = transcript.forms_at(positions) if forms is None else forms
         self.transcript = transcript
         utterances = transcript.utterance_at.take(positions)
         self.forms_in_file_order = forms

@@ -51,12 +51,18 @@ def glob_test(patterns: Iterable[str]) -> Callable[[str], object]:
     """
     alternatives = []
     for given in patterns:
-        pattern = given.rstrip("/").removeprefix("./").removeprefix("/")
+        pattern = loose_name(given).rstrip("/").removeprefix("./").removeprefix("/")
         anywhere = "/" not in given.rstrip("/") or pattern.startswith("**/")
         pattern = pattern.removeprefix("**/")
         for start in ("", "*/") if anywhere else ("",):
             alternatives += [translate(start + pattern), translate(f"{start}{pattern}/*")]
-    return re.compile("|".join(alternatives) or "(?!)", re.IGNORECASE).match
+    fits = re.compile("|".join(alternatives) or "(?!)").match
+    return lambda name: fits(loose_name(name))
+
+
+def loose_name(name: str) -> str:
+    """Without the differences that copying between systems makes."""
+    return unicodedata.normalize("NFC", name.casefold())
 
 
 def pair_files(
@@ -132,8 +138,7 @@ def _matched(left: dict[str, str], right: dict[str, str]) -> list[FilePair]:
     alike: dict[str, tuple[list[str], list[str]]] = {}
     for index, (here, there) in enumerate(((left, right), (right, left))):
         for key in here.keys() - there.keys():
-            loose = unicodedata.normalize("NFC", key.casefold())
-            alike.setdefault(loose, ([], []))[index].append(here[key])
+            alike.setdefault(loose_name(key), ([], []))[index].append(here[key])
     return pairs + [FilePair(a[0], b[0]) for a, b in alike.values() if len(a) == len(b) == 1]
 
 

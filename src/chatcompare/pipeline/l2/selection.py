@@ -1,11 +1,11 @@
 """Matches the entries of an eval set to the transcripts that were found."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from typing import NamedTuple
 
 from chatcompare.errors import InputError
+from chatcompare.runs.pairing import loose_name
 
 _DEEPEST = 100  # Parts of a path that are compared.
 
@@ -61,7 +61,7 @@ def _parts(path: str) -> list[str]:
 
 def _endings(path: str) -> list[tuple[str, ...]]:
     """The longest first, without regard to letter case or Unicode form."""
-    parts = _parts(unicodedata.normalize("NFC", path.casefold()))[-_DEEPEST:]
+    parts = _parts(loose_name(path))[-_DEEPEST:]
     return [tuple(parts[start:]) for start in range(len(parts))]
 
 
