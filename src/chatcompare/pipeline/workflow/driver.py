@@ -136,6 +136,8 @@ class Driver:
         if self._workflow.touch:
             print("note: --touch leaves chatcompare's results as they are", file=sys.stderr)
             return []
+        if self._workflow.non_local_exec:  # Already now: the rules in `after` are polled first.
+            avoid_absent_accounting(self._workflow.executor_settings)
         if self._given.get("after"):
             self._checkpoints.await_inputs.get(session=self._name)
         files: list[str] = []
@@ -189,7 +191,6 @@ class Driver:
         )
         if execution.is_cluster:
             check_survive_a_shell([os.getcwd(), *(workflow.config_settings.config_args or ())])
-            avoid_absent_accounting(workflow.executor_settings)
         session = Session(self._folder, self._config, execution)
         atexit.register(self._close)
         logger.addFilter(self._errors)
