@@ -1,6 +1,7 @@
 """Runs suites of benchmarks and prints their tables. Exits with 1 if any run failed."""
 
 import argparse
+import compileall
 import json
 import sys
 from dataclasses import asdict
@@ -87,6 +88,8 @@ def main() -> int:
     suites = _choose(parser, options)
     if sys.platform != "linux":
         parser.error("the benchmarks need Linux, to pin processes to cores")
+    # An installed package has bytecode, as the peers do; a checkout may not.
+    compileall.compile_dir(Path(__file__).parent.parent / "src", quiet=1)
     bench = Bench(
         work=options.work,
         repeats=options.repeats or (1 if options.quick else 3),

@@ -13,6 +13,9 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 
+_LONG_MASK = 1 << 16
+_LOWEST_BIT = np.array([(octet & -octet).bit_length() - 1 for octet in range(256)])
+
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
@@ -58,8 +61,31 @@ def pick(values: list[Value], indices: Ints) -> list[Value]:
     return list(itemgetter(*listed)(values)) if len(listed) > 1 else [values[i] for i in listed]
 
 
+def or_none(values: Ints, undefined: Bools) -> list[int | None]:
+    listed: list[int | None] = values.tolist()
+    for index in where(undefined).tolist():
+        listed[index] = None
+    return listed
+
+
 def where(mask: NDArray[Any]) -> Ints:
     return mask.nonzero()[0]
+
+
+def where_sparse(mask: Bools) -> Ints:
+    """`where`, quicker for a long mask that has few of its neighbours set together."""
+    if len(mask) < _LONG_MASK:
+        return where(mask)
+    octets = np.packbits(mask, bitorder="little")
+    occupied = where(octets != 0)
+    octets = octets.take(occupied)
+    found: Ints = occupied * 8 + _LOWEST_BIT.take(octets)
+    if len(crowded := where(octets & octets - 1 != 0)):
+        others = octets.take(crowded) & octets.take(crowded) - 1
+        rows, bits = np.unpackbits(others[:, None], axis=1, bitorder="little").nonzero()
+        found = np.concatenate((found, occupied.take(crowded).take(rows) * 8 + bits))
+        found.sort(kind="stable")
+    return found
 
 
 def gaps(bounds: Ints) -> Ints:

@@ -129,7 +129,7 @@ def test_a_file_reads_alike_however_it_was_saved(saved):
     transcript = Transcript(saved)
     assert (words(transcript), transcript.speakers) == ("one four five", ["CHI", "MOT"])
     assert transcript.lines.tolist() == [5, 8]
-    assert (transcript.bullet(0), transcript.bullet(1)) == ((5, 90), None)
+    assert transcript.times_of([0, 1]) == [(5, 90), None]
     assert (transcript.languages, warnings(transcript)) == (["eng"], {})
 
 

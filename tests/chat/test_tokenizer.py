@@ -1,8 +1,10 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chatcompare.chat import tokenizer
+from chatcompare.arrays import where_sparse
+from chatcompare.chat import tier_text, tokenizer
 
 # Lengths on both sides of a slot's, and tokens that differ only in their last byte.
 tokens = st.builds(
@@ -30,3 +32,20 @@ def test_the_cache_changes_nothing_even_when_every_slot_is_contested(monkeypatch
         expected = [token for token in text.split() for _ in range(len(token) % 3)]
         assert [learnt[number] for number in splitter.encode(text)] == expected
     assert len(splitter) == len(set(b" ".join(texts).split()))
+
+
+@given(st.lists(st.integers(0, 69_999), max_size=40), st.lists(st.integers(0, 30), max_size=20))
+def test_sparse_search_finds_what_numpy_does(scattered, crowded):
+    mask = np.zeros(70_000, bool)
+    mask[scattered + crowded] = True
+    assert where_sparse(mask).tolist() == np.flatnonzero(mask).tolist()
+
+
+@given(st.lists(st.binary(min_size=2, max_size=40).map(lambda each: each.replace(b"\r", b"r"))))
+def test_joined_tiers_hold_each_tier_and_nothing_of_its_neighbours(monkeypatch, tiers):
+    monkeypatch.setattr(tier_text, "_TIERS_AT_ONCE", 3)
+    bounds = np.cumsum([0, *map(len, tiers)])
+    data = b"".join(tiers) + b" " * tier_text.BLOCK_BYTES
+    pieces = tier_text.joined_tiers(data, bounds[:-1:2], bounds[1::2], b"ab")
+    found = filter(None, b"".join(pieces).split(b"\r"))
+    assert list(found) == [b"ab" + tier[2:] for tier in tiers[::2]]

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 DELIMITER = "\x15"
 
+_LINK = rb'%[a-z]++:"[^"\x15\n]*+"'
+_TIME = rb"([0-9]{1,15}+)"
 # The two groups are the times. A bullet that links a picture or a text has none.
-BULLET = re.compile(
-    rb'\x15(?:(?:%[a-z]+:"[^"\x15\n]*+"_)?(\d{1,15}+)_(\d{1,15}+)-?|%[a-z]+:"[^"\x15\n]*+")\x15'
-)
+BULLET = re.compile(rb"\x15(?:(?:|%b_)%b_%b-?+|%b)\x15" % (_LINK, _TIME, _TIME, _LINK))
+# Finding bullets is quicker when their times are not kept.
+ANY_BULLET = re.compile(BULLET.pattern.replace(_TIME, _TIME[1:-1]))
 _FINAL = re.compile(BULLET.pattern + rb"(?:\s|\xc2\xa0)*+\Z")
 _DOT = "•".encode()
 _DOTTED = re.compile(_DOT + rb'((?:%[a-z]+:"[^"\n]{0,255}+")?\d*+_[\w-]*+)' + _DOT)

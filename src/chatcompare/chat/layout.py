@@ -2,13 +2,15 @@
 
 import re
 from codecs import BOM_UTF8
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from chatcompare.arrays import Bools, Ints, ending_in, gaps, where
+from chatcompare.arrays import Bools, Ints, ending_in, gaps, where, where_sparse
 from chatcompare.chat.diagnostics import MISSING_END, ChatError, Warnings
+from chatcompare.chat.tier_text import BLOCK_BYTES, TIER_START, joined_tiers
 from chatcompare.files import TOO_LARGE
 from chatcompare.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, megabytes
 
@@ -17,7 +19,6 @@ HEADER, MAIN, DEPENDENT, CONTINUATION, BLANK = b"@*%\t\n"
 # A tab before `*CHI: ` may be a comment that quotes a line; any other indent is a slip.
 _INDENTED_TIER = re.compile(r"\s+(?=[*%][^\s:]+:\t)|[^\S\t]\s*(?=[*%][^\s:]+:\s|@End\s*$)")
 _LABEL = re.compile(r"[@*%]([^:\t\n]*):?\s*")
-_LABEL_LENGTH = len("%mor:")
 _LOWER_CASE = int.from_bytes(b"\0   ", "little")  # Sets the case bit of three letters.
 _ENDS_LABEL = np.isin(np.arange(256), list(b": \t\n"))
 _OPENS_ENTRY = np.isin(np.arange(256), [HEADER, MAIN, DEPENDENT])
@@ -28,7 +29,7 @@ class Tiers(NamedTuple):
 
     utterances: Ints
     lines: Ints
-    bodies: list[bytes]
+    texts: Iterator[bytes]  # Their bodies, joined.
     repeated: Ints  # Utterances that have the tier more than once.
 
 
@@ -38,14 +39,14 @@ class Layout:
     def __init__(self, data: bytes) -> None:
         self.warnings = Warnings()
         # The padding lets every line be found, and every label be read, without a special case.
-        self._data = b"".join((b"\n", _checked_text(data), b"\n", b" " * _LABEL_LENGTH))
+        self._data = b"".join((b"\n", _checked_text(data), b"\n", b" " * BLOCK_BYTES))
         self._bytes = np.frombuffer(self._data, np.uint8)
         self._find_entries()
         self.utterance_entries = where(self.kinds == MAIN)
         self.headers = self._read_headers()
 
     def _find_entries(self) -> None:
-        starts = where(self._bytes == BLANK) + 1
+        starts = where_sparse(self._bytes == BLANK) + 1
         if len(self._data) > MAX_LINE_BYTES:
             for index in where(gaps(starts) > MAX_LINE_BYTES + 1)[:1].tolist():
                 limit = megabytes(MAX_LINE_BYTES)
@@ -107,11 +108,17 @@ class Layout:
         """The bodies of the headers with this lower-case name, each on one line."""
         return [" ".join(body.decode().split()) for body in self.headers.get(name.encode(), ())]
 
-    def texts(self, entries: Ints, skip: int = 0) -> list[bytes]:
-        """Whole entries, less their first `skip` bytes."""
+    def texts(self, entries: Ints) -> list[bytes]:
         data = self._data
-        starts, ends = self._starts.take(entries) + skip, self._ends.take(entries)
-        return [data[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+        starts, ends = self._starts.take(entries).tolist(), self._ends.take(entries).tolist()
+        return [data[start:end] for start, end in zip(starts, ends, strict=True)]
+
+    def main_tiers(self) -> Iterator[bytes]:
+        """All of them, joined, with `TIER_START` in place of each `*`."""
+        entries = self.utterance_entries
+        return joined_tiers(
+            self._data, self._starts.take(entries), self._ends.take(entries), TIER_START
+        )
 
     @cached_property
     def owners(self) -> Ints:
@@ -136,8 +143,10 @@ class Layout:
         if only is not None:
             usable &= np.bincount(only, minlength=len(self.utterance_entries) + 1).take(owners) > 0
         entries = entries[usable]
-        bodies = self.texts(entries, skip=_LABEL_LENGTH)
-        return Tiers(owners[usable], self.lines.take(entries), bodies, owners[repeated])
+        # The label's last letter and its colon make room for the mark and a space.
+        starts = self._starts.take(entries) + len(name)
+        texts = joined_tiers(self._data, starts, self._ends.take(entries), TIER_START + b" ")
+        return Tiers(owners[usable], self.lines.take(entries), texts, owners[repeated])
 
     def _labelled(self, name: bytes) -> Bools:
         wanted = int.from_bytes(b"%" + name, "little")

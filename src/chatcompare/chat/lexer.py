@@ -92,8 +92,8 @@ def lex(text: str) -> list[Lexeme]:
 
 
 def lex_label(text: str) -> list[Lexeme]:
-    """Lex the start of a main tier: `*CHI:` and whatever touches it."""
-    code, colon, rest = text[1:].partition(":")
+    """Lex what follows the `*` of a main tier: `CHI:` and whatever touches it."""
+    code, colon, rest = text.partition(":")
     speaker = Lexeme(Kind.SPEAKER, f"*{code}:", code)
     if not (code and colon):
         speaker.fault = "an utterance must start with *, a speaker code and a colon, as in '*CHI:'"

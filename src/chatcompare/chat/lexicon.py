@@ -2,22 +2,25 @@
 
 import re
 from array import array
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
 import numpy as np
 
 from chatcompare.arrays import Ints, Numbering
-from chatcompare.chat.bullets import BULLET, with_real_delimiters
+from chatcompare.chat.bullets import ANY_BULLET, with_real_delimiters
 from chatcompare.chat.lexemes import NOTICE, Kind, Lexeme
 from chatcompare.chat.lexer import lex, lex_label
-from chatcompare.chat.tokenizer import TIER_START, Tokenizer, joined_tiers
+from chatcompare.chat.tier_text import TIER_START
+from chatcompare.chat.tokenizer import Tokenizer
 from chatcompare.chat.words import fold
 
 _HELD_SPACE = b"\xfe"  # UTF-8 never uses it. It stands for a space that must not split a token.
 _HOLD_SPACES = bytes.maketrans(b" \t\n\v\f", _HELD_SPACE * 5)
 _SPACED_CODE = re.compile(rb"(\[[^\[\]\s]*+\s[^\]\xff]*+)")
 _COMMENT = re.compile(rb"(\(\([^()\xff]*+\)\))")
+
+_SPEAKER = Kind.SPEAKER
 
 Table = TypeVar("Table")
 
@@ -30,8 +33,9 @@ class Lexicon:
         self.texts: list[str] = []
         self.kinds = array("B")
         self.roles = array("H")
-        self.forms = array("i")
+        self.forms = array("i")  # In `speakers` for a speaker, and otherwise in `folded`.
         self.folded: Numbering[str] = Numbering()
+        self.speakers: Numbering[str] = Numbering()
         self._tokens = Tokenizer(self._learn, words=4)
         self._tables: dict[Hashable, Any] = {}
 
@@ -45,41 +49,36 @@ class Lexicon:
         table: Table = self._tables[key]
         return table
 
-    def encode(
-        self, tiers: list[bytes], on_bullets: Callable[[bytes], bytes], after_start: bytes = b""
-    ) -> Ints:
-        """The lexemes of all `tiers`. Each tier's first is a speaker, empty on a dependent tier."""
+    def encode(self, texts: Iterable[bytes], on_bullets: Callable[[bytes], bytes]) -> Ints:
+        """The lexemes of joined tiers. Each starts with a speaker."""
         parts = [
             self._tokens.encode(_hold_spaces(on_bullets(with_real_delimiters(text))))
-            for text in joined_tiers(tiers, after_start)
+            for text in texts
         ]
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
     def _learn(self, token: bytes) -> range:
         text = token.replace(_HELD_SPACE, b" ").removeprefix(TIER_START).decode()
-        if not token.startswith(TIER_START):
-            found = lex(text)
-        elif text:
-            found = lex_label(text)
-        else:
-            found = [Lexeme(Kind.SPEAKER, "")]
         first = len(self.lexemes)
-        for lexeme in found:
+        for lexeme in lex_label(text) if token[0] == TIER_START[0] else lex(text):
             self.lexemes.append(lexeme)
             self.texts.append(lexeme.text)
             self.kinds.append(lexeme.kind)
             self.roles.append(lexeme.roles | (NOTICE if lexeme.warning or lexeme.fault else 0))
-            self.forms.append(self.folded.number(fold(lexeme.text)))
+            if lexeme.kind is _SPEAKER:
+                self.forms.append(self.speakers.number(lexeme.text))
+            else:
+                self.forms.append(self.folded.number(fold(lexeme.text)))
         return range(first, len(self.lexemes))
 
 
 def drop_bullets(text: bytes) -> bytes:
     """Nearly every bullet is unique, so lexing them would swamp the lexicon."""
-    return BULLET.sub(b" ", text) if b"\x15" in text else text
+    return ANY_BULLET.sub(b" ", text) if b"\x15" in text else text
 
 
 def keep_bullets(text: bytes) -> bytes:
-    return BULLET.sub(lambda bullet: b" %b " % bullet[0].translate(_HOLD_SPACES), text)
+    return ANY_BULLET.sub(lambda bullet: b" %b " % bullet[0].translate(_HOLD_SPACES), text)
 
 
 def _hold_spaces(text: bytes) -> bytes:

@@ -45,7 +45,7 @@ class Morphology:
             self._read_gra(transcript.layout.tiers(b"gra", dependencies_of))
 
     def _read_mor(self, tiers: Tiers) -> None:
-        tokens = self.tagset.encode_mor(tiers.bodies)
+        tokens = self.tagset.encode_mor(tiers.texts)
         kinds = look_up(self.tagset.kinds, tokens)
         is_start = kinds == tags.START
         bounds = ending_in(where(is_start), len(tokens))
@@ -124,7 +124,7 @@ class Morphology:
         return chunk.pos.lower() in ("punct", "sym") or not has_letter_or_digit(chunk.lemma)
 
     def _read_gra(self, tiers: Tiers) -> None:
-        indices, heads, relations = self.tagset.encode_gra(tiers.bodies)
+        indices, heads, relations = self.tagset.encode_gra(tiers.texts)
         is_start = indices == tags.TIER_INDEX
         starts = where(is_start)
         sizes = gaps(ending_in(starts, len(indices))) - 1

@@ -48,7 +48,10 @@ def resolve_scopes(kinds: bytes, scoping: Iterable[tuple[int, int, Lexeme]]) -> 
                 raise ChatError(line, f"groups nest deeper than the limit of {MAX_GROUP_DEPTH}")
             continue
         if kind is _CLOSE:
-            _close_group(scopes, openers, position, lexeme.text)
+            if openers and openers[-1][1] == lexeme.text:
+                item_start[position] = openers.pop()[0]
+            else:
+                _close_outer_group(scopes, openers, position, lexeme.text)
             continue
 
         before = position - 1
@@ -80,12 +83,13 @@ def targets_of(kinds: bytes, replacement: int) -> range:
     return range(replacement + 1, end)
 
 
-def _close_group(scopes: Scopes, openers: list[tuple[int, str]], position: int, mark: str) -> None:
+def _close_outer_group(
+    scopes: Scopes, openers: list[tuple[int, str]], position: int, mark: str
+) -> None:
     for depth in reversed(range(len(openers))):
         if openers[depth][1] == mark:
             scopes.item_start[position] = openers[depth][0]
-            if depth + 1 < len(openers):
-                scopes.unmatched += [opener for opener, _ in openers[depth + 1 :]]
+            scopes.unmatched += [opener for opener, _ in openers[depth + 1 :]]
             del openers[depth:]
             return
     scopes.unmatched.append(position)

@@ -19,6 +19,7 @@ from chatcompare.chat.document import (
 from chatcompare.chat.layout import DEPENDENT, HEADER, split_entry
 from chatcompare.chat.lexemes import MOR, WOR_WORD, Kind, Lexeme
 from chatcompare.chat.lexicon import Lexicon
+from chatcompare.chat.tier_text import joined_bodies
 from chatcompare.chat.timing import UNTIMED, WorTiers
 from chatcompare.chat.transcript import Transcript, naming
 from chatcompare.files import AnyPath, read_input
@@ -152,7 +153,9 @@ def _tiers(transcript: Transcript, entries: Ints) -> list[Tier]:
     tiers: list[Tier] = list(written)
     places = [place for place, tier in enumerate(written) if tier.name.lower() == "wor"]
     if places:
-        wor = WorTiers([written[place].body.encode() for place in places], transcript.lexicon)
+        wor = WorTiers(
+            joined_bodies([written[place].body.encode() for place in places]), transcript.lexicon
+        )
         lines = [written[place].line for place in places]
         transcript.warnings.add("malformed_bullet", pick(lines, wor.tier_at.take(wor.malformed)))
         items = _wor_items(wor, transcript.lexicon)

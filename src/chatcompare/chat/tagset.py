@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from chatcompare.arrays import Ints, Numbering, look_up
 from chatcompare.chat.lexer import TERMINATORS
 from chatcompare.chat.lexicon import drop_bullets
 from chatcompare.chat.mor import Chunk, MorItem, parse_item
-from chatcompare.chat.tokenizer import TIER_START, Tokenizer, joined_tiers
+from chatcompare.chat.tier_text import TIER_START
+from chatcompare.chat.tokenizer import Tokenizer
 from chatcompare.chat.words import has_letter_or_digit
 
 # What a token of %mor is. Only an item or bare punctuation can belong to a word.
@@ -45,13 +47,13 @@ class Tagset:
     def __len__(self) -> int:
         return len(self._mor) + len(self._gra)
 
-    def encode_mor(self, bodies: list[bytes]) -> Ints:
+    def encode_mor(self, texts: Iterable[bytes]) -> Ints:
         """Item numbers, with a `START` before each tier."""
-        return _encode(bodies, self._mor)
+        return _encode(texts, self._mor)
 
-    def encode_gra(self, bodies: list[bytes]) -> Ints:
+    def encode_gra(self, texts: Iterable[bytes]) -> Ints:
         """Indices, heads and relations, with a `TIER_INDEX` before each tier."""
-        return look_up(self._entries, _encode(bodies, self._gra) * 3 + _ENTRY_FIELDS)
+        return look_up(self._entries, _encode(texts, self._gra) * 3 + _ENTRY_FIELDS)
 
     def _learn_mor(self, token: bytes) -> range:
         if token == TIER_START:
@@ -98,8 +100,8 @@ def _bare(text: str) -> MorItem:
     return MorItem(text, (Chunk("punct", text, ()),))
 
 
-def _encode(bodies: list[bytes], tokenizer: Tokenizer) -> Ints:
-    texts = map(drop_bullets, joined_tiers(bodies, b" "))
+def _encode(texts: Iterable[bytes], tokenizer: Tokenizer) -> Ints:
+    texts = map(drop_bullets, texts)
     spaced = (
         text if b"\xa0" not in text else text.replace(_NO_BREAK_SPACE, b" ") for text in texts
     )

@@ -1,5 +1,6 @@
 """Reads %wor tiers and fits their times to a transcript's Wor-domain words."""
 
+from collections.abc import Iterable
 from enum import IntEnum
 
 import numpy as np
@@ -28,7 +29,7 @@ class Timing(IntEnum):
 class WorTiers:
     """%wor tiers as written. For each lexeme: `lexemes`, `tier_at`, `starts_ms` and `ends_ms`."""
 
-    def __init__(self, bodies: list[bytes], lexicon: Lexicon) -> None:
+    def __init__(self, texts: Iterable[bytes], lexicon: Lexicon) -> None:
         times: list[bytes] = []
 
         def set_times_aside(text: bytes) -> bytes:
@@ -38,7 +39,7 @@ class WorTiers:
             times.append(b" ".join(parts if all(parts) else [part or b"-1" for part in parts]))
             return _PLACEHOLDER.join(between)
 
-        self.lexemes = lexicon.encode(bodies, set_times_aside, after_start=b" ")
+        self.lexemes = lexicon.encode(texts, set_times_aside)
         self.kinds = look_up(lexicon.kinds, self.lexemes)
         roles = look_up(lexicon.roles, self.lexemes)
         self.tier_at = (self.kinds == int(Kind.SPEAKER)).cumsum() - 1
@@ -82,7 +83,7 @@ class WordTimes:
         self.utterances = transcript.utterance_at.take(self.positions)
         count = len(transcript)
         tiers = transcript.layout.tiers(b"wor")
-        wor = WorTiers(tiers.bodies, transcript.lexicon)
+        wor = WorTiers(tiers.texts, transcript.lexicon)
         slot_utterances = tiers.utterances.take(wor.tier_at.take(wor.slots))
         self.word_counts = np.bincount(self.utterances, minlength=count)
         self.slot_counts = np.bincount(slot_utterances, minlength=count)

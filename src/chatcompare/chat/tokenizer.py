@@ -1,6 +1,6 @@
 """Splits text at white space and numbers the tokens, without a Python object for each."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 from typing import Literal
 
@@ -9,23 +9,11 @@ from numpy.typing import NDArray
 
 from chatcompare.arrays import Ints, Memo, ranges, where
 
-# A byte that UTF-8 never uses. It marks the start of each tier in joined text.
-TIER_START = b"\xff"
-
-_TIERS_AT_ONCE = 20_000  # Bounds the memory that a huge file's tokens take.
 _SLOT_BITS = 17
 _SIZE_BITS = 24
 _TAB, _SPACE = b"\t "
 _CONTROL_SPACES = len(b"\t\n\v\f\r")
 _MIXERS = np.array([pow(0x9E3779B97F4A7C15, n, 1 << 64) for n in range(1, 9)], np.uint64)
-
-
-def joined_tiers(tiers: list[bytes], after_start: bytes) -> Iterator[bytes]:
-    """The tiers in a few long pieces, with `TIER_START` before each."""
-    # CR is white space that no tier holds, so even an unclosed code ends at it.
-    separator = b"\r" + TIER_START + after_start
-    for first in range(0, max(len(tiers), 1), _TIERS_AT_ONCE):
-        yield separator.join([b"", *tiers[first : first + _TIERS_AT_ONCE]])
 
 
 class Tokenizer:

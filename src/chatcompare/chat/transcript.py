@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from chatcompare.arrays import Ints, ending_in, gaps, look_up, pick, where
-from chatcompare.chat.bullets import Bullet, final_times
+from chatcompare.chat.bullets import final_times
 from chatcompare.chat.diagnostics import ChatError
 from chatcompare.chat.layout import Layout
 from chatcompare.chat.lexemes import (
@@ -45,8 +45,9 @@ class Transcript:
         self.layout = layout = Layout(data)
         self.warnings = layout.warnings
         self.lines = layout.lines.take(layout.utterance_entries)
-        self._tiers = layout.texts(layout.utterance_entries)
-        self.lexemes = lexicon.encode(self._tiers, keep_bullets if bullets else drop_bullets)
+        self.lexemes = lexicon.encode(
+            layout.main_tiers(), keep_bullets if bullets else drop_bullets
+        )
         self.kinds = look_up(lexicon.kinds, self.lexemes)
         self.roles = look_up(lexicon.roles, self.lexemes)
         self.starts = where(self.kinds == _SPEAKER)
@@ -83,13 +84,9 @@ class Transcript:
     def lines_at(self, positions: Ints) -> Ints:
         return self.lines.take(self.utterance_at.take(positions))
 
-    def bullet(self, utterance: int) -> Bullet | None:
-        (times,) = final_times([self._tiers[utterance]])
-        return times and Bullet(*times)
-
     def times_of(self, utterances: Ints) -> list[tuple[int, int] | None]:
-        """Many utterances' bullets. The utterance -1 has none."""
-        return final_times(pick([*self._tiers, b""], utterances))
+        """The bullets that end these utterances."""
+        return final_times(self.layout.texts(self.layout.utterance_entries.take(utterances)))
 
     @cached_property
     def is_ca(self) -> bool:
@@ -131,16 +128,18 @@ class Transcript:
             )
 
     def _number_speakers(self) -> None:
-        labels = self.lexemes.take(self.starts)
-        distinct = sorted(set(labels.tolist()))  # `*CHI:` and `*CHI:hello` are two labels.
-        codes = [self.lexicon.texts[label] for label in distinct]
-        self.speakers = sorted(set(codes))
-        if len(self.speakers) > MAX_SPEAKERS:
+        labels = look_up(self.lexicon.forms, self.lexemes.take(self.starts))
+        present = where(np.bincount(labels)).tolist()
+        codes = [self.lexicon.speakers.values[label] for label in present]
+        self.speakers = sorted(codes)
+        if len(codes) > MAX_SPEAKERS:
             written = self.texts_at(self.starts)
             line = self.lines[written.index(list(dict.fromkeys(written))[MAX_SPEAKERS])]
             raise ChatError(int(line), f"there are more speakers than the limit of {MAX_SPEAKERS}")
-        numbers = np.array(list(map(self.speakers.index, codes)), np.int16)
-        self.speaker_of = numbers.take(np.array(distinct, np.intp).searchsorted(labels))
+        numbers = np.empty(max(present, default=0) + 1, np.int16)
+        for label, code in zip(present, codes, strict=True):
+            numbers[label] = self.speakers.index(code)
+        self.speaker_of = numbers.take(labels)
 
     def _apply_scopes(self) -> None:
         at = self.positions(SCOPING)

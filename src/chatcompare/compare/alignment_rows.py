@@ -7,13 +7,13 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
-from chatcompare.arrays import Bools, Ints, pick, where
+from chatcompare.arrays import Bools, Ints, or_none, pick, where
 from chatcompare.chat.timing import Timing, WordTimes
 from chatcompare.compare.columns import Columns
 from chatcompare.compare.modes import TIMING_STATES
 from chatcompare.compare.passages import Places, gather_passages, written_texts
 from chatcompare.compare.results import Passage, pieces
-from chatcompare.compare.token_rows import RowFrame, or_none, text_cells
+from chatcompare.compare.token_rows import RowFrame, text_cells
 
 _STATE_NAMES = list(TIMING_STATES)
 

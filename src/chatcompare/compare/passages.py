@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from chatcompare.arrays import Bools, Ints, gaps, pick, ranges, run_bounds, slices, where
+from chatcompare.arrays import Bools, Ints, gaps, or_none, pick, ranges, run_bounds, slices, where
 from chatcompare.compare.columns import NO_TOKEN, Columns, of_tokens
 from chatcompare.compare.results import Passage
 from chatcompare.compare.sides import Side
@@ -15,6 +15,18 @@ CONTEXT_WORDS = 12
 
 Texts = Callable[[Side, Ints], list[str]]
 Places = list[int | None]
+
+
+_BEFORE_AND_AFTER = np.array([[-1], [0]])
+
+
+class _Anchors(NamedTuple):
+    """Where on one side each column is shown."""
+
+    tokens: Ints
+    anchors: Ints  # The token or, for a missing one, the nearest that the same speaker has.
+    utterances: Ints
+    is_shared: Bools  # If not, this side has nothing of the other's utterance.
 
 
 class _Excerpts(NamedTuple):
@@ -36,13 +48,12 @@ def gather_passages(
         return []
     left, right = columns.sides
     left_anchors, right_anchors = _anchors(columns, chosen)
-    left_utterances = of_tokens(left.utterances, left_anchors, NO_TOKEN)
-    right_utterances = of_tokens(right.utterances, right_anchors, NO_TOKEN)
-    bounds = run_bounds(left_utterances * (len(right.transcript) + 1) + right_utterances)
+    bounds = run_bounds(
+        left_anchors.utterances * (len(right.transcript) + 1) + right_anchors.utterances
+    )
     firsts = bounds[:-1]
-    no_left, no_right = _without_counterpart(columns, chosen.take(firsts))
-    on_left = _excerpts(left, left_anchors, columns.left.take(chosen), bounds, texts, no_left)
-    on_right = _excerpts(right, right_anchors, columns.right.take(chosen), bounds, texts, no_right)
+    on_left = _excerpts(left, left_anchors, bounds, texts)
+    on_right = _excerpts(right, right_anchors, bounds, texts)
     pairs = pick(columns.pairs, columns.pair_at.take(chosen.take(firsts)))
     passages = list(
         map(
@@ -53,67 +64,64 @@ def gather_passages(
             slices(changes(on_left.places, on_right.places), bounds),
         )
     )
-    return pick(passages, _file_order(left_utterances.take(firsts), right_utterances.take(firsts)))
+    return pick(
+        passages,
+        _file_order(left_anchors.utterances.take(firsts), right_anchors.utterances.take(firsts)),
+    )
 
 
-def _anchors(columns: Columns, chosen: Ints) -> tuple[Ints, Ints]:
-    """Each column's tokens. For a missing one, the other side's token in the same utterance."""
-    tokens = [each.take(chosen) for each in columns.tokens]
-    if min(tokens[0].min(), tokens[1].min()) != NO_TOKEN:
-        return tokens[0], tokens[1]
-    full = where((columns.left != NO_TOKEN) & (columns.right != NO_TOKEN))
-    after = full.searchsorted(chosen)
-    neighbours = [of_tokens(full, index, NO_TOKEN) for index in (after - 1, after)]
-    anchors = []
-    for here, there in ((0, 1), (1, 0)):
-        utterances = columns.sides[there].utterances
-        own = of_tokens(utterances, tokens[there], NO_TOKEN)
-        found = np.full(len(chosen), NO_TOKEN)
-        # Later choices are better: a neighbour of the same speaker, then of the same utterance.
-        for needs_same_utterance in (False, True):
-            for neighbour in reversed(neighbours):
-                fits = (neighbour != NO_TOKEN) & (
-                    columns.pair_at[neighbour] == columns.pair_at[chosen]
-                )
-                if needs_same_utterance:
-                    fits &= of_tokens(utterances, columns.tokens[there][neighbour], NO_TOKEN) == own
-                found[fits] = columns.tokens[here][neighbour[fits]]
-        anchors.append(np.where(tokens[here] == NO_TOKEN, found, tokens[here]))
-    return anchors[0], anchors[1]
+def _anchors(columns: Columns, chosen: Ints) -> tuple[_Anchors, _Anchors]:
+    left, right = (each.take(chosen) for each in columns.tokens)
+    neighbours = None
+    if (np.minimum(left, right) == NO_TOKEN).any():
+        # The nearest columns, of the same speakers, that have a token on both sides.
+        full = where(np.minimum(columns.left, columns.right) != NO_TOKEN)
+        neighbours = of_tokens(full, full.searchsorted(chosen) + _BEFORE_AND_AFTER, NO_TOKEN)
+        neighbours[columns.pair_at.take(neighbours) != columns.pair_at.take(chosen)] = NO_TOKEN
+    return _side_anchors(columns, 0, left, right, neighbours), _side_anchors(
+        columns, 1, right, left, neighbours
+    )
 
 
-def _without_counterpart(columns: Columns, chosen: Ints) -> tuple[Bools, Bools]:
-    """For each side, whether it has nothing of the utterance that the other has in a column."""
-    lacking = []
-    for here, there in ((0, 1), (1, 0)):
-        other = columns.sides[there]
-        utterances = of_tokens(other.utterances, columns.tokens[there], NO_TOKEN)
-        is_shared = np.zeros(len(other.transcript) + 1, np.bool_)
-        is_shared[utterances[columns.tokens[here] != NO_TOKEN]] = True
-        is_shared[NO_TOKEN] = True
-        lacking.append(~is_shared.take(utterances.take(chosen)))
-    return lacking[0], lacking[1]
+def _side_anchors(
+    columns: Columns, here: int, tokens: Ints, others: Ints, neighbours: Ints | None
+) -> _Anchors:
+    anchors, is_shared = tokens, tokens != NO_TOKEN
+    if neighbours is not None and not is_shared.all():
+        there = columns.sides[1 - here].utterances
+        exists = neighbours != NO_TOKEN
+        in_utterance = exists & (
+            there.take(columns.tokens[1 - here].take(neighbours)) == there.take(others)
+        )
+        # The best neighbour is in the same utterance as the other side's token, and before it.
+        goes_back = in_utterance[0] | (exists[0] & ~in_utterance[1])
+        nearest = np.where(goes_back, neighbours[0], neighbours[1])
+        stand_ins = np.where(nearest == NO_TOKEN, NO_TOKEN, columns.tokens[here].take(nearest))
+        anchors = np.where(is_shared, tokens, stand_ins)
+        is_shared = is_shared | in_utterance[0] | in_utterance[1]
+    return _Anchors(
+        tokens, anchors, of_tokens(columns.sides[here].utterances, anchors, NO_TOKEN), is_shared
+    )
 
 
-def _excerpts(
-    side: Side, anchors: Ints, tokens: Ints, bounds: Ints, texts: Texts, lacking: Bools
-) -> _Excerpts:
-    """Where this side is `lacking`, there is only the line of the nearest utterance."""
-    first = np.minimum.reduceat(anchors, bounds[:-1])
-    last = np.maximum.reduceat(anchors, bounds[:-1])
-    utterances = of_tokens(side.utterances, first, NO_TOKEN)
-    starts = first - np.minimum(of_tokens(side.places, first), CONTEXT_WORDS)
-    lengths = np.bincount(side.utterances, minlength=len(side.transcript) + 1).take(utterances)
-    ends = last + np.minimum(lengths - of_tokens(side.places, last), CONTEXT_WORDS + 1)
-    sizes = np.where(lacking, 0, ends - starts)
+def _excerpts(side: Side, anchors: _Anchors, bounds: Ints, texts: Texts) -> _Excerpts:
+    firsts, count = bounds[:-1], len(bounds) - 1
+    first = np.minimum.reduceat(anchors.anchors, firsts)
+    last = np.maximum.reduceat(anchors.anchors, firsts)
+    utterances, is_shown = anchors.utterances.take(firsts), anchors.is_shared.take(firsts)
+    following = side.utterance_bounds.searchsorted(first, "right")
+    starts = np.maximum(side.utterance_bounds.take(following - 1), first - CONTEXT_WORDS)
+    ends = np.minimum(side.utterance_bounds.take(following), last + CONTEXT_WORDS + 1)
+    sizes = (ends - starts) * is_shown
     words = texts(side, ranges(starts, sizes))
-    places = (tokens - starts.repeat(gaps(bounds))).astype(object)
-    places[tokens == NO_TOKEN] = None
+    times = side.transcript.times_of(utterances[is_shown])
+    if len(times) < count:
+        times = pick([None, *times], is_shown.cumsum() * is_shown)
     return _Excerpts(
-        [line or None for line in of_tokens(side.transcript.lines, utterances).tolist()],
-        side.transcript.times_of(np.where(lacking, NO_TOKEN, utterances)),
+        or_none(of_tokens(side.transcript.lines, utterances), utterances == NO_TOKEN),
+        times,
         list(map(" ".join, slices(words, np.concatenate(([0], sizes.cumsum()))))),
-        places.tolist(),
+        or_none(anchors.tokens - starts.repeat(gaps(bounds)), anchors.tokens == NO_TOKEN),
     )
 
 

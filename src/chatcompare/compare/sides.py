@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from chatcompare.arrays import Ints, places_in_runs
+from chatcompare.arrays import Ints, places_in_runs, run_bounds
 from chatcompare.chat.transcript import Transcript
 
 
@@ -39,6 +39,11 @@ class Side:
     def count(self, speaker: str | None) -> int:
         span = self.span(speaker)
         return int(span.stop - span.start)
+
+    @cached_property
+    def utterance_bounds(self) -> Ints:
+        """The first token of each utterance that has any, and then the number of tokens."""
+        return run_bounds(self.utterances)
 
     @cached_property
     def places(self) -> Ints:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from chatcompare.arrays import Bools, Ints, Memo, gaps, pick, run_bounds, where
+from chatcompare.arrays import Ints, Memo, gaps, or_none, pick, run_bounds
 from chatcompare.chat.lexicon import Lexicon
 from chatcompare.compare.columns import NO_TOKEN, Columns, of_tokens
 from chatcompare.csv_text import cell, cells
@@ -61,13 +61,6 @@ class RowFrame:
         places = self._numerals.each(self._places[piece].tolist())
         rows = zip(pick(heads, run_at), places, *middle, pick(tails, run_at), strict=True)
         return "".join(map(",".join, rows))
-
-
-def or_none(values: Ints, undefined: Bools) -> list[int | None]:
-    listed: list[int | None] = values.tolist()
-    for index in where(undefined).tolist():
-        listed[index] = None
-    return listed
 
 
 def text_cells(lexicon: Lexicon, texts: list[str] | list[str | None]) -> list[str]:

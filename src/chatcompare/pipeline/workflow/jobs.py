@@ -11,6 +11,7 @@ from zlib import crc32
 from chatcompare.errors import ChatcompareError, machine_failures, run_reporting_failures
 from chatcompare.limits import MAX_FILE_BYTES, MEGABYTE
 from chatcompare.pipeline.model import Item
+from chatcompare.pipeline.workflow.lifeline import follow_lifeline
 from chatcompare.pipeline.workflow.work_files import (
     FAILURE,
     SCHEDULE,
@@ -36,6 +37,7 @@ _MEMORY_PER_INPUT_BYTE = 25
 def main(step: Callable[..., None]) -> NoReturn:
     """Run a step on the script's arguments, of which the first is a file in the work folder."""
     tune_process()
+    follow_lifeline()
     failure = f"{sys.argv[1]}.{crc32(ascii(sys.argv).encode())}.{FAILURE}"  # This job's alone.
 
     def run() -> int:
@@ -118,7 +120,9 @@ def publish(order_file: str, folder: str, outcome_file: str, threads: str) -> No
     files = [output.latest(run.kind) for run in schedule.runs]
     files += [os.path.join(output.path, name) for run in schedule.runs for name in run.extra_files]
     on_rerun = [replace(each, computed=0, reused=each.computed + each.reused) for each in outcomes]
-    if order.receipt:
+    # A file may become readable with no change to its own state.
+    sources = (source for run in schedule.runs for item in run.items for source in item.sources)
+    if order.receipt and not any(source.error for source in sources):
         order.receipt.complete([outcome.folder for outcome in outcomes], files, message(on_rerun))
     save(outcome_file, message(outcomes))
 

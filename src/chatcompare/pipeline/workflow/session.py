@@ -18,6 +18,7 @@ from chatcompare.files import printable
 from chatcompare.pipeline.model import Job
 from chatcompare.pipeline.workflow.config import Config
 from chatcompare.pipeline.workflow.jobs import minutes_to_allow
+from chatcompare.pipeline.workflow.lifeline import hold_lifeline
 from chatcompare.pipeline.workflow.receipts import PendingReceipt, snapshot, still_valid
 from chatcompare.pipeline.workflow.work_files import FAILURE, Errand, Message, Order, load, save
 from chatcompare.runs.batching import Sizing
@@ -90,6 +91,8 @@ class Session:
                 else job
             )
             self._outcomes[work] = f"{work}/{self._outcome_name(job)}"
+            if not self._execution.is_cluster:
+                hold_lifeline()
             os.makedirs(work)
             entries.append(work)
             self._entries[target] = entries
