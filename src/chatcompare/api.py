@@ -51,7 +51,9 @@ def compare_files(
         with naming(path):
             return Transcript(read_input(path), lexicon)
 
-    comparison = compare_transcripts(read(left), read(right), MODES[_known(mode)], checked)
+    (comparison,) = compare_transcripts(read(left), read(right), MODES[_known(mode)], checked)
+    if isinstance(comparison, InputError):
+        raise comparison
     result = comparison.result | {"differences": comparison.passages}
     if comparison.token_rows:
         result["tokens"] = [row for rows in comparison.token_rows() for row in rows]

@@ -130,7 +130,7 @@ def test_a_file_reads_alike_however_it_was_saved(saved):
     assert (words(transcript), transcript.speakers) == ("one four five", ["CHI", "MOT"])
     assert transcript.lines.tolist() == [5, 8]
     assert transcript.times_of([0, 1]) == [(5, 90), None]
-    assert (transcript.languages, warnings(transcript)) == (["eng"], {})
+    assert (transcript.headers[0].languages, warnings(transcript)) == (["eng"], {})
 
 
 def test_only_real_line_ends_count():

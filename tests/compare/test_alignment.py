@@ -59,15 +59,19 @@ def test_order_is_kept_per_speaker_across_untimed_words_and_other_turns(compare)
     assert (result["left_order_violations"], result["right_order_violations"]) == (2, 0)
 
 
-def test_review_shows_only_deltas_above_the_threshold(compare):
-    sides = timed((0, 100), (100, 200)), timed((20, 100), (100, 221))
-
-    def shown(**options):
+def test_review_shows_large_deltas_and_always_the_largest(compare):
+    def shown(shifts, **options):
+        sides = (
+            timed(*[(0, 500)] * len(shifts)),
+            timed(*((0, 500 + each) for each in sorted(shifts))),
+        )
         passages = compare(*sides, "align", **options)["differences"]
-        return [(each["text"], each["differences"]) for p in passages for each in p["changes"]]
+        return [each["right_timing"]["end_ms"] - 500 for p in passages for each in p["changes"]]
 
-    assert shown() == [("w1", ["end"])]
-    assert shown(alignment={"review_threshold_ms": 0}) == [("w0", ["start"]), ("w1", ["end"])]
+    assert shown([0, 0, 5]) == [5]
+    assert shown(range(50)) == list(range(30, 50))
+    assert shown(range(150)) == list(range(101, 150))
+    assert shown(range(50), alignment={"review_threshold_ms": 0}) == list(range(1, 50))
 
 
 @pytest.mark.parametrize(

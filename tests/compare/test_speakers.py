@@ -1,6 +1,5 @@
 from itertools import permutations
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -31,7 +30,7 @@ def test_assignment_agrees_with_trying_every_permutation(rows):
     }
     totals = {option: sum(rows[i][j] for i, j in option) for option in options}
     best = {option for option, total in totals.items() if total == max(totals.values())}
-    chosen, rival = best_assignment(np.array(rows))
+    chosen, rival = best_assignment(rows)
     assert frozenset(chosen.items()) in best
     assert (rival is not None) == (len(best) > 1)
 

@@ -1,12 +1,19 @@
 """What the reader says about a file: refusals and counted warnings."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from chatcompare.errors import InputError
 
+if TYPE_CHECKING:
+    from chatcompare.arrays import Ints
+
 LINES_KEPT = 5
+# Where files are read together, a line number has its file's index above these bits.
+LINE_BITS = 32
+_LINE_MASK = (1 << LINE_BITS) - 1
 
 MISSING_END = "missing_end"
 WARNINGS = {
@@ -51,18 +58,23 @@ class CountedWarning(Struct):
         return f"{file}:{self.lines[0]}: {WARNINGS[self.kind]}{times}"
 
 
+def line_in_file(lines: "Ints") -> "Ints":
+    return lines & _LINE_MASK
+
+
 class Warnings:
-    """The lines at which each kind of slip was met."""
+    """The lines at which each kind of slip was met, in each file."""
 
     def __init__(self) -> None:
-        self.lines: dict[str, list[int]] = {}
+        self._by_file: dict[int, dict[str, list[int]]] = {}
 
     def add(self, kind: str, lines: Iterable[int]) -> None:
         for line in lines:
-            self.lines.setdefault(kind, []).append(line)
+            of_file = self._by_file.setdefault(line >> LINE_BITS, {})
+            of_file.setdefault(kind, []).append(line & _LINE_MASK)
 
-    def counted(self) -> list[CountedWarning]:
+    def counted(self, file: int = 0) -> list[CountedWarning]:
         return [
             CountedWarning(kind, len(lines), sorted(set(lines))[:LINES_KEPT])
-            for kind, lines in sorted(self.lines.items())
+            for kind, lines in sorted(self._by_file.get(file, {}).items())
         ]

@@ -1,13 +1,14 @@
 """The language of utterances and of words."""
 
-from chatcompare.arrays import where
+from chatcompare.arrays import pick, where
 from chatcompare.chat.lexemes import OTHER_LANGUAGE, UNKNOWN_LANGUAGE, Kind
 from chatcompare.chat.transcript import Transcript
 
 
 def utterance_languages(transcript: Transcript) -> list[str]:
     """Each utterance's precode, or else the file's first language, or else ""."""
-    languages = (transcript.languages[:1] or [""]) * len(transcript)
+    firsts = [next(iter(headers.languages), "") for headers in transcript.headers]
+    languages = pick(firsts, transcript.files_at(transcript.starts))
     precodes = where(transcript.kinds == int(Kind.PRECODE))[::-1]
     utterances = transcript.utterance_at.take(precodes).tolist()
     for utterance, precode in zip(utterances, transcript.lexemes_at(precodes), strict=True):

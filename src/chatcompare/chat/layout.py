@@ -1,15 +1,17 @@
-"""Finds the headers and tiers in a file's bytes, without reading inside them."""
+"""Finds the headers and tiers in files' bytes, without reading inside them."""
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from chatcompare.arrays import Bools, Ints, ending_in, gaps, where, where_sparse
-from chatcompare.chat.diagnostics import MISSING_END, ChatError, Warnings
+from chatcompare.arrays import Bools, Ints, ending_in, gaps, ranges, slices, where, where_sparse
+from chatcompare.chat.diagnostics import LINE_BITS, MISSING_END, ChatError, Warnings
+from chatcompare.chat.headers import Headers
 from chatcompare.chat.tier_text import BLOCK_BYTES, TIER_START, joined_tiers
 from chatcompare.files import TOO_LARGE
 from chatcompare.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, megabytes
@@ -34,38 +36,44 @@ class Tiers(NamedTuple):
 
 
 class Layout:
-    """A file as *entries*: each header or tier with its continuation lines."""
+    """Files as *entries*: each header or tier with its continuation lines.
 
-    def __init__(self, data: bytes) -> None:
+    `file_entries` says where each file's entries start.
+    """
+
+    def __init__(self, files: Sequence[bytes]) -> None:
         self.warnings = Warnings()
+        texts = list(map(_checked_text, files))
         # The padding lets every line be found, and every label be read, without a special case.
-        self._data = b"".join((b"\n", _checked_text(data), b"\n", b" " * BLOCK_BYTES))
+        self._data = b"\n".join([b"", *texts, b" " * BLOCK_BYTES])
         self._bytes = np.frombuffer(self._data, np.uint8)
-        self._find_entries()
+        self._find_entries(np.cumsum([1, *(len(text) + 1 for text in texts)]))
         self.utterance_entries = where(self.kinds == MAIN)
         self.headers = self._read_headers()
 
-    def _find_entries(self) -> None:
+    def _find_entries(self, file_starts: Ints) -> None:
         starts = where_sparse(self._bytes == BLANK) + 1
+        first_lines = starts.searchsorted(file_starts)
+        files = np.arange(len(first_lines) - 1)
+        lines = ranges((files << LINE_BITS) + 1, gaps(first_lines))
         if len(self._data) > MAX_LINE_BYTES:
-            for index in where(gaps(starts) > MAX_LINE_BYTES + 1)[:1].tolist():
+            for line in lines[gaps(starts) > MAX_LINE_BYTES + 1][:1].tolist():
                 limit = megabytes(MAX_LINE_BYTES)
-                raise ChatError(index + 1, f"the line is longer than the limit of {limit}")
+                raise ChatError(line, f"the line is longer than the limit of {limit}")
         kinds = self._bytes.take(starts[:-1])
-        others = kinds.tobytes().translate(None, b"@*%\n")
-        if others:
-            self._classify_other_lines(starts, kinds)
+        if kinds.tobytes().translate(None, b"@*%\n"):
+            self._classify_other_lines(starts, kinds, lines)
+        listed = kinds.tobytes()
+        for first, end in pairwise(first_lines.tolist()):
+            _check_beginning(listed[first:end], int(lines[first]))
         opening = where(_OPENS_ENTRY.take(kinds))
-        if not len(opening) or not kinds.tobytes().translate(None, b"%\t\n"):
-            raise ChatError(1, "this is not a CHAT file: it has no header and no utterance")
-        if others and (stranded := kinds[: opening[0]].tobytes().find(CONTINUATION)) >= 0:
-            raise ChatError(stranded + 1, "an indented line has no line above it to continue")
         self.kinds = kinds.take(opening)
-        self.lines = opening + 1
+        self.lines = lines.take(opening)
+        self.file_entries = opening.searchsorted(first_lines)
         self._starts = starts.take(opening)
         self._ends = ending_in(self._starts[1:], starts[-1])
 
-    def _classify_other_lines(self, starts: Ints, kinds: Ints) -> None:
+    def _classify_other_lines(self, starts: Ints, kinds: Ints, lines: Ints) -> None:
         """Settle, in place, the lines that are neither an entry's first nor plainly its next."""
         second = self._bytes.take(starts[:-1] + 1)
         plain = (kinds == CONTINUATION) & (second > ord(" ")) & ~_OPENS_ENTRY.take(second)
@@ -76,37 +84,34 @@ class Layout:
             elif indent := _INDENTED_TIER.match(line):
                 kinds[index] = ord(line[indent.end()])
                 starts[index] += len(indent[0].encode())
-                self.warnings.add("indented_tier", [index + 1])
+                self.warnings.add("indented_tier", [int(lines[index])])
             elif line[0].isspace():
                 kinds[index] = CONTINUATION
             else:
                 raise ChatError(
-                    index + 1,
+                    int(lines[index]),
                     f"the line {line.strip()[:40]!r} is of no known kind: "
                     "a CHAT line starts with @, *, % or a tab",
                 )
 
-    def _read_headers(self) -> dict[bytes, list[bytes]]:
-        headers: dict[bytes, list[bytes]] = {}
+    def _read_headers(self) -> list[Headers]:
         entries = where(self.kinds == HEADER)
-        for entry, text in zip(entries.tolist(), self.texts(entries), strict=True):
-            label, _, body = text.partition(b":")
-            if b"\t" in label:
-                label, _, body = text.partition(b"\t")
-            name = label[1:].strip().lower()
-            if name == b"end" and (late := self.kinds[entry:].tobytes().find(MAIN)) >= 0:
-                raise ChatError(
-                    int(self.lines[entry + late]),
-                    f"an utterance follows the @End of line {self.lines[entry]}",
-                )
-            headers.setdefault(name, []).append(body)
-        if b"end" not in headers:
-            self.warnings.add(MISSING_END, [int(self.lines[-1])])
-        return headers
-
-    def header(self, name: str) -> list[str]:
-        """The bodies of the headers with this lower-case name, each on one line."""
-        return [" ".join(body.decode().split()) for body in self.headers.get(name.encode(), ())]
+        of_files = slices(
+            list(zip(entries.tolist(), self.texts(entries), strict=True)),
+            entries.searchsorted(self.file_entries),
+        )
+        kinds = self.kinds.tobytes()
+        found = []
+        for of_file, end in zip(of_files, self.file_entries[1:].tolist(), strict=True):
+            headers = Headers()
+            for entry, text in of_file:
+                if headers.add(text) == b"end" and (late := kinds.find(MAIN, entry, end)) >= 0:
+                    cause = f"an utterance follows the @End of line {self.lines[entry]}"
+                    raise ChatError(int(self.lines[late]), cause)
+            if b"end" not in headers.bodies:
+                self.warnings.add(MISSING_END, [int(self.lines[end - 1])])
+            found.append(headers)
+        return found
 
     def texts(self, entries: Ints) -> list[bytes]:
         data = self._data
@@ -123,12 +128,13 @@ class Layout:
     @cached_property
     def owners(self) -> Ints:
         """For each entry, the utterance that it is part of, or -1 if a header comes between."""
-        heads = where(self.kinds != DEPENDENT)
+        is_head = self.kinds != DEPENDENT
+        is_head[self.file_entries[:-1]] = True
+        heads = where(is_head)
         is_main = self.kinds.take(heads) == MAIN
-        numbers = np.where(is_main, is_main.cumsum() - 1, -1)
-        owners = np.full(len(self.kinds), -1)
-        owners[heads[0] :] = numbers.repeat(gaps(ending_in(heads, len(owners))))
-        return owners
+        return np.where(is_main, is_main.cumsum() - 1, -1).repeat(
+            gaps(ending_in(heads, len(is_head)))
+        )
 
     def tiers(self, name: bytes, only: Ints | None = None) -> Tiers:
         """The usable tiers with this three-letter name, of all utterances or `only` some."""
@@ -162,6 +168,14 @@ def split_entry(text: bytes) -> tuple[str, str]:
     label = _LABEL.match(entry)
     assert label is not None
     return label[1].strip(), entry[label.end() :]
+
+
+def _check_beginning(kinds: bytes, first_line: int) -> None:
+    if HEADER not in kinds and MAIN not in kinds:
+        raise ChatError(first_line, "this is not a CHAT file: it has no header and no utterance")
+    blank = len(kinds) - len(kinds.lstrip(b"\n"))
+    if kinds[blank] == CONTINUATION:
+        raise ChatError(first_line + blank, "an indented line has no line above it to continue")
 
 
 def _checked_text(data: bytes) -> bytes:

@@ -56,9 +56,9 @@ def parse_document(data: bytes) -> Document:
     return Document(
         tuple(entries[key] for key in sorted(entries)),
         transcript.warnings.counted(),
-        transcript.languages,
-        transcript.participants,
-        transcript.is_ca,
+        transcript.headers[0].languages,
+        transcript.headers[0].participants,
+        transcript.headers[0].is_ca,
     )
 
 

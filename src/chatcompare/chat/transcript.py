@@ -1,15 +1,16 @@
 """A transcript's main tiers, as flat arrays over its lexemes."""
 
 import os
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from chatcompare.arrays import Ints, ending_in, gaps, look_up, pick, where
 from chatcompare.chat.bullets import final_times
-from chatcompare.chat.diagnostics import ChatError
+from chatcompare.chat.diagnostics import LINE_BITS, ChatError
 from chatcompare.chat.layout import Layout
 from chatcompare.chat.lexemes import (
     ANY_MOR,
@@ -33,16 +34,24 @@ _IS_CONTENT = np.array([kind not in (Kind.SPEAKER, Kind.POSTCODE) for kind in ra
 
 
 class Transcript:
-    """The words of a CHAT file, with their speakers and lines.
+    """The words of a CHAT file, or of several read as one, with their speakers and lines.
 
     A *position* is an index into `lexemes`, `kinds`, `roles` and `utterance_at`. `starts`,
     `lines` and `speaker_of` have an entry for each utterance. Dependent tiers are read on demand.
+    Each file has its own `headers`, and its own run of `speakers`, from its `speaker_bounds`.
+    Only a single file's refusal has a line that can be shown.
     """
 
-    def __init__(self, data: bytes, lexicon: Lexicon | None = None, *, bullets: bool = False):
-        self.data = data
+    def __init__(
+        self,
+        data: bytes | Sequence[bytes],
+        lexicon: Lexicon | None = None,
+        *,
+        bullets: bool = False,
+    ) -> None:
         self.lexicon = lexicon = Lexicon() if lexicon is None else lexicon
-        self.layout = layout = Layout(data)
+        self.layout = layout = Layout([data] if isinstance(data, bytes) else data)
+        self.headers = layout.headers
         self.warnings = layout.warnings
         self.lines = layout.lines.take(layout.utterance_entries)
         self.lexemes = lexicon.encode(
@@ -88,29 +97,8 @@ class Transcript:
         """The bullets that end these utterances."""
         return final_times(self.layout.texts(self.layout.utterance_entries.take(utterances)))
 
-    @cached_property
-    def is_ca(self) -> bool:
-        return any("CA" in _entries(body.upper()) for body in self.layout.header("options"))
-
-    @cached_property
-    def languages(self) -> list[str]:
-        return [code for body in self.layout.header("languages") for code in _entries(body.lower())]
-
-    @cached_property
-    def participants(self) -> dict[str, str]:
-        """Each speaker in `@Participants`, with their role or ""."""
-        bodies = self.layout.header("participants")
-        entries = [entry.split() for body in bodies for entry in body.split(",")]
-        return {entry[0]: entry[-1] if entry[1:] else "" for entry in entries if entry}
-
-    def role_of(self, speaker: str) -> str:
-        """The speaker's role from `@Participants`, or else from `@ID`, or else ""."""
-        return self.participants.get(speaker) or self._roles_in_ids.get(speaker, "")
-
-    @cached_property
-    def _roles_in_ids(self) -> dict[str, str]:
-        records = (body.split("|") for body in reversed(self.layout.header("id")))
-        return {fields[2].strip(): fields[7].strip() for fields in records if len(fields) > 7}
+    def files_at(self, positions: Ints) -> Ints:
+        return self.lines_at(positions) >> LINE_BITS
 
     def _report_slips(self) -> None:
         if len(noticed := self.positions(NOTICE)):
@@ -128,18 +116,25 @@ class Transcript:
             )
 
     def _number_speakers(self) -> None:
+        codes = self.lexicon.speakers.values
         labels = look_up(self.lexicon.forms, self.lexemes.take(self.starts))
-        present = where(np.bincount(labels)).tolist()
-        codes = [self.lexicon.speakers.values[label] for label in present]
-        self.speakers = sorted(codes)
-        if len(codes) > MAX_SPEAKERS:
+        keys = (self.lines >> LINE_BITS) * len(codes) + labels
+        times = np.bincount(keys)
+        present = [
+            (key // len(codes), codes[key % len(codes)], key) for key in where(times).tolist()
+        ]
+        present.sort()
+        files = [file for file, _, _ in present]
+        self.speakers = [code for _, code, _ in present]
+        self.speaker_bounds = [bisect_left(files, file) for file in range(len(self.headers) + 1)]
+        if any(end - first > MAX_SPEAKERS for first, end in pairwise(self.speaker_bounds)):
             written = self.texts_at(self.starts)
             line = self.lines[written.index(list(dict.fromkeys(written))[MAX_SPEAKERS])]
             raise ChatError(int(line), f"there are more speakers than the limit of {MAX_SPEAKERS}")
-        numbers = np.empty(max(present, default=0) + 1, np.int16)
-        for label, code in zip(present, codes, strict=True):
-            numbers[label] = self.speakers.index(code)
-        self.speaker_of = numbers.take(labels)
+        # The narrowest type that holds them is the quickest to sort.
+        numbers = np.empty(len(times), np.min_scalar_type(len(present)))
+        numbers[[key for _, _, key in present]] = np.arange(len(present))
+        self.speaker_of = numbers.take(keys)
 
     def _apply_scopes(self) -> None:
         at = self.positions(SCOPING)
@@ -149,18 +144,16 @@ class Transcript:
             self.roles[np.array(scopes.outside_mor)] &= _ALL_ROLES & ~ANY_MOR
         for start, code in {scopes.item_start[code]: code for code in scopes.switches}.items():
             self.roles[start:code] |= SWITCHED
-        if self.is_ca:
-            self.roles[self.positions(CA_OMISSION)] &= _ALL_ROLES & ~(ANY_MOR | WOR_WORD)
+        if any(is_ca := [headers.is_ca for headers in self.headers]):
+            at = self.positions(CA_OMISSION)
+            omitted = at[np.array(is_ca).take(self.files_at(at))]
+            self.roles[omitted] &= _ALL_ROLES & ~(ANY_MOR | WOR_WORD)
         self._warn("unmatched_mark", scopes.unmatched)
         self._warn("stranded_code", scopes.stranded)
 
     def _warn(self, kind: str, positions: list[int]) -> None:
         if positions:
             self.warnings.add(kind, self.lines_at(np.array(positions)).tolist())
-
-
-def _entries(body: str) -> list[str]:
-    return body.replace(",", " ").split()
 
 
 @contextmanager

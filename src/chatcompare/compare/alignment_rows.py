@@ -1,6 +1,7 @@
 """An alignment comparison's token rows and passages."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import msgspec
@@ -13,7 +14,9 @@ from chatcompare.compare.columns import Columns
 from chatcompare.compare.modes import TIMING_STATES
 from chatcompare.compare.passages import Places, gather_passages, written_texts
 from chatcompare.compare.results import Passage, pieces
-from chatcompare.compare.token_rows import RowFrame, text_cells
+from chatcompare.compare.token_rows import RowFrame
+
+LARGEST_SHOWN = 20
 
 _STATE_NAMES = list(TIMING_STATES)
 
@@ -75,8 +78,8 @@ class Times:
             or_none(ends, untimed),
         )
 
-    def timings(self, chosen: slice | Ints) -> list[WordTiming]:
-        timings = list(map(WordTiming, *self.fields(chosen)))
+    def timings(self, chosen: slice | Ints, fields: Sequence[list[Any]] = ()) -> list[WordTiming]:
+        timings = list(map(WordTiming, *(fields or self.fields(chosen))))
         states, utterances, counts = self.states[chosen], self._utterances[chosen], self._word_times
         for index in where(states >= Timing.WOR_TIER_DRIFTED).tolist():
             timing, utterance = timings[index], utterances[index]
@@ -101,39 +104,47 @@ class AlignmentRows:
         self._left, self._right = left, right
         self._frame = RowFrame(columns)
         side = columns.sides[0]
-        self._lexicon = side.transcript.lexicon
-        self._texts = pick(self._lexicon.folded.values, side.forms.take(columns.left))
+        self._last: tuple[slice | None, list[list[Any]]] = None, []
+        self._texts = pick(side.transcript.lexicon.folded.values, side.forms.take(columns.left))
         self._untimed: Bools = ~(left.is_timed & right.is_timed)
         self._deltas = np.abs(right.bounds_ms - left.bounds_ms)
 
-    def _delta_fields(self, piece: slice) -> list[list[int | None]]:
-        return [or_none(deltas[piece], self._untimed[piece]) for deltas in self._deltas]
+    def _fields(self, piece: slice) -> list[list[Any]]:
+        """Each side's state, start and end, then both deltas. CSV and JSON both ask for them."""
+        if self._last[0] != piece:
+            deltas = (or_none(each[piece], self._untimed[piece]) for each in self._deltas)
+            self._last = piece, [*self._left.fields(piece), *self._right.fields(piece), *deltas]
+        return self._last[1]
 
-    def csv(self, start: str) -> Iterator[str]:
-        for piece in pieces(len(self._columns)):
-            fields = (
-                *self._left.fields(piece),
-                *self._right.fields(piece),
-                *self._delta_fields(piece),
-            )
-            texts = text_cells(self._lexicon, self._texts[piece])
-            yield self._frame.csv(start, piece, texts, _plain_cells(fields))
+    def csv(self, span: slice, start: str) -> Iterator[str]:
+        for piece in pieces(span):
+            texts = self._frame.text_cells(self._texts[piece])
+            yield self._frame.csv(start, piece, texts, _plain_cells(self._fields(piece)))
 
-    def tokens(self) -> Iterator[list[TimedToken]]:
-        for piece in pieces(len(self._columns)):
+    def tokens(self, span: slice) -> Iterator[list[TimedToken]]:
+        for piece in pieces(span):
+            fields = self._fields(piece)
+            timings = self._left.timings(piece, fields[:3]), self._right.timings(piece, fields[3:6])
             yield list(
                 map(
                     TimedToken,
-                    *self._frame.first_fields(piece),
-                    self._texts[piece],
-                    self._left.timings(piece),
-                    self._right.timings(piece),
-                    *self._delta_fields(piece),
-                    *self._frame.last_fields(piece),
+                    *self._frame.fields(piece, self._texts[piece], *timings, *fields[6:]),
                 )
             )
 
-    def passages(self, threshold_ms: int) -> list[Passage]:
+    def _notable_deltas(self, threshold_ms: int) -> Bools:
+        """Those above the threshold and, so that a small shift is seen too, a file's largest."""
+        deltas = self._deltas * ~self._untimed
+        notable: Bools = deltas > threshold_ms
+        for start, end in pairwise(self._columns.file_bounds.tolist()):
+            of_file = deltas[:, start:end]
+            larger = of_file.max(0, initial=0)
+            if np.count_nonzero(larger > threshold_ms) < LARGEST_SHOWN:
+                largest = (-larger).argsort(kind="stable")[:LARGEST_SHOWN]
+                notable[:, start + largest] |= of_file[:, largest] > 0
+        return notable
+
+    def passages(self, threshold_ms: int) -> list[list[Passage]]:
         left, right = self._left, self._right
         # A state that holds for a whole utterance is shown once, at its first word.
         worst = np.maximum(left.states, right.states)
@@ -141,7 +152,7 @@ class AlignmentRows:
         odd_state = (left.states != right.states) | (worst >= Timing.WOR_TIER_DRIFTED)
         reasons = (
             odd_state & (is_first | (worst == Timing.UNALIGNED)),
-            *((self._deltas > threshold_ms) & ~self._untimed),
+            *self._notable_deltas(threshold_ms),
             left.out_of_order,
             right.out_of_order,
         )
@@ -164,7 +175,7 @@ class AlignmentRows:
         return gather_passages(self._columns, chosen, written_texts, changes)
 
 
-def _plain_cells(fields: tuple[Any, ...]) -> list[str]:
+def _plain_cells(fields: list[list[Any]]) -> list[str]:
     """CSV for rows of integers, None and state names. The JSON encoder formats numbers fastest."""
     encoded = msgspec.json.encode(list(zip(*fields, strict=True)))
     return encoded[2:-2].translate(None, b'"').replace(b"null", b"").decode().split("],[")

@@ -8,10 +8,11 @@ from chatcompare.arrays import Ints
 Assignment = dict[int, int]
 
 
-def best_assignment(weights: Ints) -> tuple[Assignment, Assignment | None]:
+def best_assignment(rows: list[list[int]]) -> tuple[Assignment, Assignment | None]:
     """The assignment of largest total, with no weight of 0 in it, and a rival if one ties."""
-    if (evident := _distinct_favourites(weights.tolist())) is not None:
+    if (evident := _distinct_favourites(rows)) is not None:
         return evident, None
+    weights = np.array(rows)
     best = _solve(weights)
     for row, column in best.items():
         without = weights.copy()

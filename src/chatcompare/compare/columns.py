@@ -1,11 +1,10 @@
 """An alignment of two sides: each column has a token of one side or of both."""
 
-from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 
 import numpy as np
 
-from chatcompare.arrays import Ints, ending_in, ranges
+from chatcompare.arrays import Bools, Ints, ending_in, ranges
 from chatcompare.compare.sides import Side
 from chatcompare.compare.speakers import SpeakerPair
 
@@ -16,20 +15,26 @@ Block = tuple[int, int, int]
 
 
 class Columns:
-    """For each column: the `left` and `right` token, and the index of its speaker pair."""
+    """For each column: the `left` and `right` token, and the index of its speaker pair.
+
+    `bounds` says where each speaker pair's columns start, and `file_bounds` each pair of files'.
+    """
 
     def __init__(
-        self, sides: tuple[Side, Side], pairs: list[SpeakerPair], blocks: list[list[Block]]
+        self, sides: tuple[Side, Side], pairs: list[list[SpeakerPair]], blocks: list[list[Block]]
     ) -> None:
+        """`pairs` has a list for each pair of files, and `blocks` one for each speaker pair."""
         self.sides = sides
-        self.pairs = pairs
-        joined = [block for of_pair in blocks for block in of_pair]
-        left_starts, right_starts, sizes = np.array(joined, np.intp).reshape(-1, 3).T
+        self.pairs = list(chain.from_iterable(pairs))
+        numbers = np.fromiter(chain.from_iterable(chain.from_iterable(blocks)), np.intp)
+        left_starts, right_starts, sizes = numbers.reshape(-1, 3).T
         self.left = _tokens(left_starts, sizes)
         self.right = _tokens(right_starts, sizes)
         pair_sizes = [sum([block[2] for block in of_pair]) for of_pair in blocks]
-        self.pair_at = np.arange(len(pairs)).repeat(pair_sizes)
-        self.bounds: list[int] = [0, *accumulate(pair_sizes)]
+        self.pair_at = np.arange(len(self.pairs)).repeat(pair_sizes)
+        self.bounds = np.array([0, *accumulate(pair_sizes)])
+        self.first_pairs = np.array([0, *accumulate(map(len, pairs))])
+        self.file_bounds = self.bounds.take(self.first_pairs)
 
     def __len__(self) -> int:
         return len(self.left)
@@ -38,9 +43,17 @@ class Columns:
     def tokens(self) -> tuple[Ints, Ints]:
         return self.left, self.right
 
-    @cached_property
-    def spans(self) -> list[slice]:
-        return list(map(slice, self.bounds, self.bounds[1:]))
+    def of_file(self, index: int) -> slice:
+        return slice(*self.file_bounds[index : index + 2].tolist())
+
+    def sums(self, values: Ints | Bools) -> Ints:
+        """For each speaker pair, the sum of its columns' values. The columns are the last axis."""
+        sums = np.zeros((*values.shape[:-1], len(self.pairs)), np.int64)
+        filled = self.bounds[:-1] < self.bounds[1:]
+        sums[..., filled] = np.add.reduceat(
+            values, self.bounds[:-1][filled], axis=-1, dtype=np.int64
+        )
+        return sums
 
 
 def _tokens(starts: Ints, sizes: Ints) -> Ints:

@@ -1,7 +1,7 @@
 """Exact distributions of whole milliseconds, which add up over pairs."""
 
-from collections.abc import Iterable
-from typing import NamedTuple, Self
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, Self, SupportsInt
 
 import numpy as np
 
@@ -35,15 +35,22 @@ class Histogram(NamedTuple):
         return cls.adding(*np.frombuffer(b"".join(packed), "<i8").reshape(-1, 2).T)
 
     def pack(self) -> bytes:
-        return np.stack(self, axis=1).astype("<i8").tobytes()
+        return np.array(self, "<i8").tobytes("F")
 
     def absolute(self) -> Self:
         return self.adding(np.abs(self.values), self.times)
 
     def describe(self) -> dict[str, int | None]:
-        count = int(self.times.sum())
-        if not count:
-            return {"count": 0, **dict.fromkeys(_PERCENTILES)}
-        ranks = [nearest_rank(percent, count) for percent in _PERCENTILES.values()]
-        found = self.values.take(self.times.cumsum().searchsorted(ranks)).tolist()
-        return {"count": count, **dict(zip(_PERCENTILES, found, strict=True))}
+        ranks = self.times.cumsum()
+        return _described(int(self.times.sum()), lambda rank: self.values[ranks.searchsorted(rank)])
+
+
+def describe_sorted(values: Ints) -> dict[str, int | None]:
+    return _described(len(values), lambda rank: values[rank - 1])
+
+
+def _described(count: int, value_at: Callable[[int], SupportsInt]) -> dict[str, int | None]:
+    return {"count": count} | {
+        name: int(value_at(nearest_rank(percent, count))) if count else None
+        for name, percent in _PERCENTILES.items()
+    }

@@ -1,8 +1,10 @@
-"""How far two transcripts agree on morphology and dependencies."""
+"""How far transcripts agree on morphology and dependencies."""
+
+from functools import partial
 
 import numpy as np
 
-from chatcompare.arrays import Bools, Ints, count_values, look_up, ranges, where
+from chatcompare.arrays import Bools, Ints, count_values, gaps, look_up, pick, ranges, slices, where
 from chatcompare.chat.morphology import Annotation, Morphology
 from chatcompare.chat.transcript import Transcript
 from chatcompare.compare.analyses import Analyses
@@ -11,20 +13,29 @@ from chatcompare.compare.item_keys import ItemKeys
 from chatcompare.compare.modes import AXES, MORPHOTAG
 from chatcompare.compare.morphotag_rows import MorphotagRows
 from chatcompare.compare.options import Options
-from chatcompare.compare.results import Comparison, Tally
+from chatcompare.compare.results import Comparison, Tally, UnpairableError
 from chatcompare.compare.sides import Side
-from chatcompare.compare.speakers import Speakers
+from chatcompare.compare.speakers import Speakers, match_speakers
 from chatcompare.compare.token_alignment import align_tokens
-from chatcompare.compare.verdicts import AXIS_BITS, DEFINED_AXES, encode_verdicts, verdict
+from chatcompare.compare.verdicts import (
+    AXIS_BITS,
+    DEFINED_AXES,
+    VERDICT_CODES,
+    encode_verdicts,
+    verdict,
+)
 
 _DEFINED_AXES = np.array(DEFINED_AXES)
 
 
-def compare(left_file: Transcript, right_file: Transcript, options: Options) -> Comparison:
-    morphologies = Morphology(left_file), Morphology(right_file)
+def compare(
+    left_files: Transcript, right_files: Transcript, options: Options
+) -> list[Comparison | UnpairableError]:
+    morphologies = Morphology(left_files), Morphology(right_files)
     left_side, right_side = (Side(each.transcript, each.positions) for each in morphologies)
-    speakers = Speakers(left_side, right_side, options)
-    columns = align_tokens(left_side, right_side, speakers.scored)
+    matches = match_speakers(left_side, right_side, options)
+    pairs = [each.scored if isinstance(each, Speakers) else [] for each in matches]
+    columns = align_tokens(left_side, right_side, pairs)
     left = Analyses(morphologies[0], left_side, columns.left)
     right = Analyses(morphologies[1], right_side, columns.right)
     known = np.minimum(left.states, right.states)
@@ -32,33 +43,45 @@ def compare(left_file: Transcript, right_file: Transcript, options: Options) -> 
     differing = _differing_axes(columns, left, right, known, keys) & _DEFINED_AXES.take(known)
     verdicts = encode_verdicts(left.states, right.states, differing)
 
-    counts = [_count(verdicts[span]) for span in columns.spans]
-    totals, by_role = speakers.add_up(columns.pairs, counts, len(MORPHOTAG.counts))
-    tagset = left.tagset
-    tagged, parsed = known >= Annotation.MORPHOLOGY_ONLY, known == Annotation.COMPLETE
-    left_pos, right_pos = (
-        look_up(keys.by_axis["pos"], each.items[tagged]) for each in (left, right)
+    counts = slices(_count(columns, verdicts), columns.first_pairs)
+    parts_of_speech = (
+        look_up(keys.by_axis["pos"], left.items),
+        look_up(keys.by_axis["pos"], right.items),
     )
-    labels = {
-        "pos": _confusions(left_pos, right_pos, keys.pos_labels.values),
-        "relation": _confusions(
-            left.relations[parsed], right.relations[parsed], tagset.relations.values
-        ),
-    }
-    figures = MORPHOTAG.figures(totals)
-    result = speakers.describe() | {
-        "compared_tokens": figures["compared_tokens"],
-        "fully_annotated_tokens": figures["fully_annotated_tokens"],
-        "axes": {
-            axis: {count: figures[f"{axis}_{count}"] for count in ("comparable", "differing")}
-            for axis in AXES
-        },
-        "totals": figures,
-    }
+    pos = _confusions(
+        columns, parts_of_speech, known >= Annotation.MORPHOLOGY_ONLY, keys.pos_labels.values
+    )
+    relations = _confusions(
+        columns,
+        (left.relations, right.relations),
+        known == Annotation.COMPLETE,
+        left.tagset.relations.values,
+    )
     rows = MorphotagRows(columns, left, right, verdicts)
-    return Comparison(
-        result, Tally(totals, by_role, labels), rows.passages(), rows.csv, rows.tokens
-    )
+    passages = rows.passages()
+
+    def comparison(index: int, speakers: Speakers) -> Comparison:
+        totals, by_role = speakers.add_up(counts[index], len(MORPHOTAG.counts))
+        figures = MORPHOTAG.figures(totals)
+        result = speakers.describe() | {
+            "compared_tokens": figures["compared_tokens"],
+            "fully_annotated_tokens": figures["fully_annotated_tokens"],
+            "axes": {
+                axis: {count: figures[f"{axis}_{count}"] for count in ("comparable", "differing")}
+                for axis in AXES
+            },
+            "totals": figures,
+        }
+        tally = Tally(totals, by_role, {"pos": pos[index], "relation": relations[index]})
+        span = columns.of_file(index)
+        return Comparison(
+            result, tally, passages[index], partial(rows.csv, span), partial(rows.tokens, span)
+        )
+
+    return [
+        comparison(index, each) if isinstance(each, Speakers) else each
+        for index, each in enumerate(matches)
+    ]
 
 
 def _differing_axes(
@@ -95,18 +118,27 @@ def _other_heads(left: Analyses, right: Analyses, comparable: Bools, other_chunk
     return differs
 
 
-def _count(verdicts: Ints) -> list[int]:
-    codes, times = count_values(verdicts)
-    added = np.array([verdict(code).counts for code in codes.tolist()], np.intp)
-    counts: list[int] = (times @ added.reshape(len(codes), len(verdict(0).counts))).tolist()
-    return counts
+def _count(columns: Columns, verdicts: Ints) -> list[list[int]]:
+    """For each speaker pair."""
+    cells, times = count_values(columns.pair_at * VERDICT_CODES + verdicts)
+    pair_at, codes = np.divmod(cells, VERDICT_CODES)
+    width = len(verdict(0).counts)
+    added = np.array([verdict(code).counts for code in codes.tolist()], np.intp).reshape(-1, width)
+    counts = np.zeros((len(columns.pairs), width), np.intp)
+    np.add.at(counts, pair_at, added * times[:, None])
+    listed: list[list[int]] = counts.tolist()
+    return listed
 
 
-def _confusions(left: Ints, right: Ints, names: list[str]) -> dict[str, int]:
-    cells, times = count_values(left.astype(np.intp) * len(names) + right)
-    rows, columns = np.divmod(cells, len(names))
-    keys = [
-        f"{names[row]}\t{names[column]}"
-        for row, column in zip(rows.tolist(), columns.tolist(), strict=True)
-    ]
-    return dict(zip(keys, times.tolist(), strict=True))
+def _confusions(
+    columns: Columns, labels: tuple[Ints, Ints], defined: Bools, names: list[str]
+) -> list[dict[str, int]]:
+    """For each pair of files, how often each left label meets each right one."""
+    size = len(names)
+    file_at = np.arange(len(columns.file_bounds) - 1).repeat(gaps(columns.file_bounds))
+    cells, times = count_values(((file_at * size + labels[0]) * size + labels[1])[defined])
+    rows, right = np.divmod(cells, size)
+    files, left = np.divmod(rows, size)
+    keys = map("\t".join, zip(pick(names, left), pick(names, right), strict=True))
+    entries = list(zip(keys, times.tolist(), strict=True))
+    return list(map(dict, slices(entries, files.searchsorted(np.arange(len(columns.file_bounds))))))

@@ -5,17 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec import Struct
 
-from chatcompare.arrays import Ints, Memo, pick, ranges, slices, where
+from chatcompare.arrays import Ints, pick, ranges, slices, where
 from chatcompare.chat.morphology import Annotation
 from chatcompare.compare.analyses import Analyses
 from chatcompare.compare.columns import NO_TOKEN, Columns, of_tokens
 from chatcompare.compare.passages import Places, gather_passages, written_texts
 from chatcompare.compare.results import Passage, pieces
 from chatcompare.compare.sides import Side
-from chatcompare.compare.token_rows import RowFrame, text_cells
-from chatcompare.compare.verdicts import ALL_AXES, verdict
-
-_VERDICTS = Memo(verdict)
+from chatcompare.compare.token_rows import RowFrame
+from chatcompare.compare.verdicts import ALL_AXES, Verdict, verdict
 
 
 class TaggedToken(Struct, gc=False):
@@ -57,29 +55,28 @@ class MorphotagRows:
         self._codes = verdicts
         self._frame = RowFrame(columns)
         self._texts = list(map(_texts, columns.sides, columns.tokens))
-        self._verdicts = _VERDICTS.each(verdicts.tolist())
+        # A table of the few verdicts that occur: a row for each field of a `Verdict`.
+        distinct = where(np.bincount(verdicts))
+        self._verdict_at = distinct.searchsorted(verdicts)
+        self._verdict_fields = np.empty((len(Verdict._fields), len(distinct)), object)
+        for index, code in enumerate(distinct.tolist()):
+            for field, value in enumerate(verdict(code)):
+                self._verdict_fields[field, index] = value
 
-    def csv(self, start: str) -> Iterator[str]:
-        lexicon = self._columns.sides[0].transcript.lexicon
-        for piece in pieces(len(self._columns)):
-            texts = (text_cells(lexicon, each[piece]) for each in self._texts)
+    def csv(self, span: slice, start: str) -> Iterator[str]:
+        for piece in pieces(span):
+            texts = (self._frame.text_cells(each[piece]) for each in self._texts)
             yield self._frame.csv(
-                start, piece, *texts, [v.csv_cells for v in self._verdicts[piece]]
+                start, piece, *texts, self._verdict_fields[4, self._verdict_at[piece]].tolist()
             )
 
-    def tokens(self) -> Iterator[list[TaggedToken]]:
-        for piece in pieces(len(self._columns)):
-            yield list(
-                map(
-                    TaggedToken,
-                    *self._frame.first_fields(piece),
-                    *(texts[piece] for texts in self._texts),
-                    *list(zip(*self._verdicts[piece], strict=True))[:4],
-                    *self._frame.last_fields(piece),
-                )
-            )
+    def tokens(self, span: slice) -> Iterator[list[TaggedToken]]:
+        for piece in pieces(span):
+            texts = (each[piece] for each in self._texts)
+            verdicts = self._verdict_fields[:4].take(self._verdict_at[piece], axis=1).tolist()
+            yield list(map(TaggedToken, *self._frame.fields(piece, *texts, *verdicts)))
 
-    def passages(self) -> list[Passage]:
+    def passages(self) -> list[list[Passage]]:
         columns = self._columns
         left, right = self._analyses
         # A missing or unusable tier is shown once, at its utterance's first word.
@@ -90,16 +87,18 @@ class MorphotagRows:
         chosen = where((self._codes & ALL_AXES != 0) | (untagged & is_first))
 
         def changes(left_at: Places, right_at: Places) -> list[Struct]:
-            verdicts = pick(self._verdicts, chosen)
+            left_states, right_states, _, differences = (
+                self._verdict_fields[:4].take(self._verdict_at.take(chosen), axis=1).tolist()
+            )
             return list(
                 map(
                     TagChange,
-                    [each.differences for each in verdicts],
+                    differences,
                     left_at,
                     right_at,
                     *(pick(texts, chosen) for texts in self._texts),
-                    _analyses(left, chosen, [each.left_state for each in verdicts]),
-                    _analyses(right, chosen, [each.right_state for each in verdicts]),
+                    _analyses(left, chosen, left_states),
+                    _analyses(right, chosen, right_states),
                 )
             )
 

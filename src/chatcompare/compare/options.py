@@ -9,7 +9,7 @@ Unit = Literal["auto", "word", "character"]
 Normalization = Literal["fillers", "contractions", "colloquial", "compounds"]
 SpeakerMap = tuple[tuple[str, str], ...]
 
-DEFAULT_REVIEW_THRESHOLD_MS = 20
+DEFAULT_REVIEW_THRESHOLD_MS = 100
 
 
 class Scoring(Struct, frozen=True):

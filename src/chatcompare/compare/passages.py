@@ -42,10 +42,10 @@ def written_texts(side: Side, tokens: Ints) -> list[str]:
 
 def gather_passages(
     columns: Columns, chosen: Ints, texts: Texts, changes: Callable[[Places, Places], list[Struct]]
-) -> list[Passage]:
-    """Passages for the `chosen` columns, in file order. `changes` describes those columns."""
+) -> list[list[Passage]]:
+    """Each pair of files' passages, in file order. `changes` describes the `chosen` columns."""
     if not len(chosen):
-        return []
+        return [[] for _ in columns.file_bounds[1:]]
     left, right = columns.sides
     left_anchors, right_anchors = _anchors(columns, chosen)
     bounds = run_bounds(
@@ -58,16 +58,19 @@ def gather_passages(
     passages = list(
         map(
             Passage,
-            *zip(*pairs, strict=True),
+            *([pair.left for pair in pairs], [pair.right for pair in pairs]),
             *(on_left.lines, on_right.lines, on_left.times, on_right.times),
             *(on_left.contexts, on_right.contexts),
             slices(changes(on_left.places, on_right.places), bounds),
         )
     )
-    return pick(
-        passages,
-        _file_order(left_anchors.utterances.take(firsts), right_anchors.utterances.take(firsts)),
+    # By the left file; passages with no place in it come last.
+    files = columns.file_bounds.searchsorted(chosen.take(firsts), "right")
+    left_utterances = left_anchors.utterances.take(firsts)
+    order = np.lexsort(
+        (right_anchors.utterances.take(firsts), left_utterances, left_utterances == NO_TOKEN, files)
     )
+    return slices(pick(passages, order), chosen.take(firsts).searchsorted(columns.file_bounds))
 
 
 def _anchors(columns: Columns, chosen: Ints) -> tuple[_Anchors, _Anchors]:
@@ -118,13 +121,8 @@ def _excerpts(side: Side, anchors: _Anchors, bounds: Ints, texts: Texts) -> _Exc
     if len(times) < count:
         times = pick([None, *times], is_shown.cumsum() * is_shown)
     return _Excerpts(
-        or_none(of_tokens(side.transcript.lines, utterances), utterances == NO_TOKEN),
+        or_none(of_tokens(side.utterance_lines, utterances), utterances == NO_TOKEN),
         times,
         list(map(" ".join, slices(words, np.concatenate(([0], sizes.cumsum()))))),
         or_none(anchors.tokens - starts.repeat(gaps(bounds)), anchors.tokens == NO_TOKEN),
     )
-
-
-def _file_order(left_utterances: Ints, right_utterances: Ints) -> Ints:
-    """By the left file; passages with no place in it come last."""
-    return np.lexsort((right_utterances, left_utterances, left_utterances == NO_TOKEN))

@@ -56,5 +56,6 @@ class Comparison:
     token_rows: Callable[[], Iterable[Sequence[Struct]]] | None = None
 
 
-def pieces(length: int) -> Iterator[slice]:
-    return (slice(start, start + _TOKENS_AT_ONCE) for start in range(0, length, _TOKENS_AT_ONCE))
+def pieces(span: slice) -> Iterator[slice]:
+    starts = range(span.start, span.stop, _TOKENS_AT_ONCE)
+    return (slice(start, min(start + _TOKENS_AT_ONCE, span.stop)) for start in starts)

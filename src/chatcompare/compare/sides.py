@@ -1,16 +1,29 @@
 """One side's tokens, grouped by speaker."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from chatcompare.arrays import Ints, places_in_runs, run_bounds
+from chatcompare.chat.diagnostics import line_in_file
+from chatcompare.chat.headers import Headers
 from chatcompare.chat.transcript import Transcript
 
 
+class FileSide(NamedTuple):
+    """Where one file is in a `Side`."""
+
+    headers: Headers
+    tokens: slice
+    first_speaker: int
+    spans: dict[str, slice]  # Each speaker's tokens, in the order of their codes.
+
+
 class Side:
-    """Tokens in file order within each speaker, speaker after speaker.
+    """Tokens in file order within each speaker, speaker after speaker, file after file.
 
     For each token: `forms`, `positions`, `utterances`, and `order`, its index as it was given.
     """
@@ -26,19 +39,23 @@ class Side:
         self.forms = forms.take(self.order)
         self.positions = positions.take(self.order)
         self.utterances = utterances.take(self.order)
-        sizes = np.bincount(speakers, minlength=len(transcript.speakers)).tolist()
-        spans = (slice(*ends) for ends in pairwise(accumulate(sizes, initial=0)))
-        self._spans = dict(zip(transcript.speakers, spans, strict=True))
+        self.files = list(self._files())
+
+    def _files(self) -> Iterator[FileSide]:
+        transcript = self.transcript
+        sizes = np.bincount(self.speakers_in_file_order, minlength=len(transcript.speakers))
+        bounds = list(accumulate(sizes.tolist(), initial=0))
+        for headers, (first, end) in zip(
+            transcript.headers, pairwise(transcript.speaker_bounds), strict=True
+        ):
+            spans = {
+                transcript.speakers[each]: slice(bounds[each], bounds[each + 1])
+                for each in range(first, end)
+            }
+            yield FileSide(headers, slice(bounds[first], bounds[end]), first, spans)
 
     def __len__(self) -> int:
         return len(self.forms)
-
-    def span(self, speaker: str | None) -> slice:
-        return self._spans.get(speaker or "", slice(0, 0))
-
-    def count(self, speaker: str | None) -> int:
-        span = self.span(speaker)
-        return int(span.stop - span.start)
 
     @cached_property
     def utterance_bounds(self) -> Ints:
@@ -60,5 +77,9 @@ class Side:
         return turns.take(self.utterances)
 
     @cached_property
+    def utterance_lines(self) -> Ints:
+        return line_in_file(self.transcript.lines)
+
+    @cached_property
     def lines(self) -> Ints:
-        return self.transcript.lines.take(self.utterances)
+        return self.utterance_lines.take(self.utterances)

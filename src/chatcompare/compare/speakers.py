@@ -1,6 +1,6 @@
-"""Which left speaker is which right speaker."""
+"""Which left speaker is which right speaker, in each pair of files."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,91 +9,106 @@ from chatcompare.arrays import Ints, where
 from chatcompare.compare.assignment import Assignment, best_assignment
 from chatcompare.compare.options import Options
 from chatcompare.compare.results import UnpairableError
-from chatcompare.compare.sides import Side
+from chatcompare.compare.sides import FileSide, Side
 
 UNKNOWN_ROLE = "unknown"
 
+_NO_TOKENS = slice(0, 0)
+_FEW_SPEAKERS = 8  # With more, it pays to look only at the words that a speaker uses.
+
 
 class SpeakerPair(NamedTuple):
-    """A speaker of each side, or of one side alone."""
+    """A speaker of each side, or of one side alone, with their tokens."""
 
     left: str | None
     right: str | None
+    on_left: slice
+    on_right: slice
+    shared_words: int
+
+    @property
+    def sizes(self) -> tuple[int, int]:
+        return self.on_left.stop - self.on_left.start, self.on_right.stop - self.on_right.start
 
 
 class Speakers:
-    """The speaker map of two sides: the one in the options, or else an inferred one."""
+    """The speaker map of two files: the one in the options, or else an inferred one."""
 
-    def __init__(self, left: Side, right: Side, options: Options) -> None:
-        self._sides = left, right
-        self._codes = left_codes, right_codes = left.transcript.speakers, right.transcript.speakers
-        self._overlaps = _shared_words(left, right)
+    def __init__(
+        self, left: FileSide, right: FileSide, overlaps: list[list[int]], options: Options
+    ) -> None:
+        self.files = left, right
+        self._codes = list(left.spans), list(right.spans)
+        self._overlaps = overlaps
         self.is_explicit = bool(options.speaker_map)
         self.map = dict(
             sorted((self._check(options) if self.is_explicit else self._infer()).items())
         )
-        self.matched = [SpeakerPair(*codes) for codes in self.map.items()]
+        self.matched = [self._pair(*codes) for codes in self.map.items()]
         taken = set(self.map.values())
-        self.unmatched = [SpeakerPair(code, None) for code in left_codes if code not in self.map]
-        self.unmatched += [SpeakerPair(None, code) for code in right_codes if code not in taken]
+        self.unmatched = [self._pair(code, None) for code in left.spans if code not in self.map]
+        self.unmatched += [self._pair(None, code) for code in right.spans if code not in taken]
         # Were they left out, a run could look closer by hiding words under an extra speaker.
         self.scored = self.matched if self.is_explicit else self.matched + self.unmatched
 
-    def shared_words(self, pair: SpeakerPair) -> int:
-        left_codes, right_codes = self._codes
-        if pair.left not in left_codes or pair.right not in right_codes:
-            return 0
-        return int(self._overlaps[left_codes.index(pair.left), right_codes.index(pair.right)])
+    def _pair(self, left: str | None, right: str | None) -> SpeakerPair:
+        on_left, on_right = (
+            self.files[0].spans.get(left or ""),
+            self.files[1].spans.get(right or ""),
+        )
+        shared = 0
+        if left and right and on_left and on_right:
+            shared = self._overlaps[self._codes[0].index(left)][self._codes[1].index(right)]
+        return SpeakerPair(left, right, on_left or _NO_TOKENS, on_right or _NO_TOKENS, shared)
 
     def describe(self) -> dict[str, object]:
-        left, right = self._sides
+        alone = self.unmatched
         return {
             "speaker_map_source": "explicit" if self.is_explicit else "inferred",
             "speaker_map": self.map,
-            "unmatched_left_speakers": _word_counts(left, (pair.left for pair in self.unmatched)),
-            "unmatched_right_speakers": _word_counts(
-                right, (pair.right for pair in self.unmatched)
-            ),
+            "unmatched_left_speakers": [
+                {"speaker": p.left, "words": p.sizes[0]} for p in alone if p.left
+            ],
+            "unmatched_right_speakers": [
+                {"speaker": p.right, "words": p.sizes[1]} for p in alone if p.right
+            ],
         }
 
     def add_up(
-        self, pairs: Sequence[SpeakerPair], rows: list[list[int]], width: int
+        self, rows: Sequence[list[int]], width: int
     ) -> tuple[list[int], dict[str, list[int]]]:
-        """The sum of the pairs' counts, with the words of all other speakers, and sums by role."""
-        left, right = self._sides
+        """The sum of the first pairs' counts, with the words of the rest; and sums by role."""
         by_role: dict[str, list[list[int]]] = {}
-        for pair, row in zip(pairs, rows, strict=True):
-            by_role.setdefault(self._role(pair), []).append([*row, 0, 0])
-        for pair in self.unmatched:
-            if pair not in pairs:
-                unscored = [*[0] * (width - 2), left.count(pair.left), right.count(pair.right)]
-                by_role.setdefault(self._role(pair), []).append(unscored)
+        for index, pair in enumerate(self.matched + self.unmatched):
+            row = [*rows[index], 0, 0] if index < len(rows) else [*[0] * (width - 2), *pair.sizes]
+            by_role.setdefault(self._role(pair), []).append(row)
         sums = {role: _column_sums(each) for role, each in by_role.items()}
         return _column_sums([[0] * width, *sums.values()]), sums
 
     def _role(self, pair: SpeakerPair) -> str:
-        roles = (
-            side.transcript.role_of(code)
-            for side, code in zip(self._sides, pair, strict=True)
-            if code
+        left, right = self.files
+        return (
+            (pair.left and left.headers.role_of(pair.left))
+            or (pair.right and right.headers.role_of(pair.right))
+            or UNKNOWN_ROLE
         )
-        return next(filter(None, roles), UNKNOWN_ROLE)
 
     def _check(self, options: Options) -> dict[str, str]:
         kept = {}
+        left, right = self.files
         for codes in options.speaker_map:
-            silent = [
-                code not in speakers for code, speakers in zip(codes, self._codes, strict=True)
-            ]
-            if all(silent) and options.skip_absent_speakers:
+            if (
+                options.skip_absent_speakers
+                and codes[0] not in left.spans
+                and codes[1] not in right.spans
+            ):
                 continue
-            for name, side, code in zip(("left", "right"), self._sides, codes, strict=True):
-                transcript = side.transcript
-                if code not in transcript.speakers and code not in transcript.participants:
+            for name, file, code in zip(("left", "right"), self.files, codes, strict=True):
+                if code not in file.spans and code not in file.headers.participants:
                     raise UnpairableError(
                         "invalid_speaker_map",
                         f"speaker_map names {code}, but the speakers of the {name} file are: "
-                        f"{', '.join(transcript.speakers) or 'none'}",
+                        f"{', '.join(file.spans) or 'none'}",
                     )
             kept[codes[0]] = codes[1]
         return kept
@@ -101,10 +116,14 @@ class Speakers:
     def _infer(self) -> dict[str, str]:
         left_codes, right_codes = self._codes
         # One shared word outweighs any number of equal codes.
-        weights = self._overlaps * (len(left_codes) + 1)
-        for row, code in enumerate(left_codes):
-            if code in right_codes:
-                weights[row, right_codes.index(code)] += 1
+        scale = len(left_codes) + 1
+        weights = [
+            [
+                shared * scale + (code == other)
+                for shared, other in zip(row, right_codes, strict=True)
+            ]
+            for row, code in zip(self._overlaps, left_codes, strict=True)
+        ]
 
         def named(assignment: Assignment) -> dict[str, str]:
             return {left_codes[row]: right_codes[column] for row, column in assignment.items()}
@@ -124,31 +143,42 @@ class Speakers:
         return chosen
 
 
-def _shared_words(left: Side, right: Side) -> Ints:
+def match_speakers(left: Side, right: Side, options: Options) -> list[Speakers | UnpairableError]:
+    """For each pair of files, its speakers or the reason that they cannot be paired."""
+    scratch = np.empty(len(left.transcript.lexicon.folded.values), np.intp)
+    matches: list[Speakers | UnpairableError] = []
+    for files in zip(left.files, right.files, strict=True):
+        try:
+            matches.append(Speakers(*files, _shared_words(left, right, *files, scratch), options))
+        except UnpairableError as error:
+            matches.append(error)
+    return matches
+
+
+def _shared_words(
+    left: Side, right: Side, on_left: FileSide, on_right: FileSide, numbers: Ints
+) -> list[list[int]]:
     """The multiset overlap of each left speaker's words with each right speaker's."""
-    forms = np.concatenate((left.forms_in_file_order, right.forms_in_file_order))
-    # Renumber the forms that occur from 0, without sorting them.
-    numbers = np.empty(forms.max(initial=0) + 1, np.intp)
+    # Renumber the left's forms from 1 without sorting them. Any other form becomes 0.
+    forms, right_forms = left.forms[on_left.tokens], right.forms[on_right.tokens]
     indices = np.arange(len(forms))
+    numbers[right_forms] = 0
     numbers[forms] = indices
     distinct = forms[numbers.take(forms) == indices]
-    numbers[distinct] = indices[: len(distinct)]
+    numbers[distinct] = indices[: len(distinct)] + 1
 
-    def counts(side: Side) -> Ints:
-        shape = len(distinct), len(side.transcript.speakers)
-        cells = numbers.take(side.forms_in_file_order) * shape[1] + side.speakers_in_file_order
-        return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+    def counts(side: Side, span: slice) -> Ints:
+        return np.bincount(numbers.take(side.forms[span]), minlength=len(distinct) + 1)
 
-    left_counts, right_counts = counts(left), counts(right)
-    overlaps = np.empty((left_counts.shape[1], right_counts.shape[1]), np.intp)
-    for speaker, column in enumerate(left_counts.T):
-        used = where(column)
-        overlaps[speaker] = np.minimum(right_counts.take(used, 0).T, column.take(used)).sum(1)
+    if not on_right.spans:
+        return [[] for _ in on_left.spans]
+    right_counts = np.array([counts(right, span) for span in on_right.spans.values()])
+    overlaps = []
+    for span in on_left.spans.values():
+        own = counts(left, span)
+        used = where(own) if len(right_counts) > _FEW_SPEAKERS else slice(None)
+        overlaps.append(np.minimum(right_counts[:, used], own[used]).sum(1).tolist())
     return overlaps
-
-
-def _word_counts(side: Side, codes: Iterable[str | None]) -> list[dict[str, object]]:
-    return [{"speaker": code, "words": side.count(code)} for code in codes if code]
 
 
 def _column_sums(rows: list[list[int]]) -> list[int]:

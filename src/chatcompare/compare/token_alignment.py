@@ -1,6 +1,7 @@
 """Lines up two sides' tokens so that an edit disturbs only its own tokens."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 from rapidfuzz.distance import Indel
@@ -15,8 +16,8 @@ from chatcompare.compare.speakers import SpeakerPair
 _MAX_GAP_CELLS = 1 << 28
 
 
-def align_tokens(left: Side, right: Side, pairs: list[SpeakerPair]) -> Columns:
-    blocks = [_Aligner(left, right).align(left.span(p.left), right.span(p.right)) for p in pairs]
+def align_tokens(left: Side, right: Side, pairs: list[list[SpeakerPair]]) -> Columns:
+    blocks = [_Aligner(left, right).align(p.on_left, p.on_right) for p in chain(*pairs)]
     return Columns((left, right), pairs, blocks)
 
 

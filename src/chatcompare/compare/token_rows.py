@@ -1,20 +1,20 @@
 """The cells that the token rows of morphotag and alignment share."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
-from chatcompare.arrays import Ints, Memo, gaps, or_none, pick, run_bounds
-from chatcompare.chat.lexicon import Lexicon
+from chatcompare.arrays import Ints, Memo, pick, run_bounds, where
+from chatcompare.chat.diagnostics import LINE_BITS
 from chatcompare.compare.columns import NO_TOKEN, Columns, of_tokens
-from chatcompare.csv_text import cell, cells
+from chatcompare.csv_text import Cell, cell
 
 
 class RowFrame:
     """Each column's speakers, utterance, token index and lines."""
 
     def __init__(self, columns: Columns) -> None:
-        self._columns = columns
         left, right = columns.sides
 
         def of_either(on_left: Ints, on_right: Ints) -> Ints:
@@ -24,44 +24,48 @@ class RowFrame:
                 of_tokens(on_left, columns.left),
             )
 
-        self._turns = of_either(left.turns, right.turns)
         self._places = of_either(left.places, right.places)
-        self._left_lines = of_tokens(left.lines, columns.left)
-        self._right_lines = of_tokens(right.lines, columns.right)
-        self._numerals = left.transcript.lexicon.table(RowFrame, lambda: Memo[int, str](str))
+        left_lines, right_lines = (
+            of_tokens(left.lines, columns.left),
+            of_tokens(right.lines, columns.right),
+        )
+        # What an utterance's rows share is worked out once, for each run of such rows.
+        is_first = np.zeros(len(columns) + 1, np.bool_)
+        is_first[run_bounds(left_lines << LINE_BITS | right_lines)] = is_first[columns.bounds] = (
+            True
+        )
+        firsts = where(is_first[:-1])
+        self._run_at = is_first[:-1].cumsum() - 1
+        pairs = pick(columns.pairs, columns.pair_at.take(firsts))
+        self._runs = list(
+            zip(
+                [pair.left for pair in pairs],
+                [pair.right for pair in pairs],
+                of_either(left.turns, right.turns).take(firsts).tolist(),
+                *(
+                    [line or None for line in each.take(firsts).tolist()]
+                    for each in (left_lines, right_lines)
+                ),
+                strict=True,
+            )
+        )
+        self._shared = np.array(self._runs, object).reshape(-1, 5).T.copy()
+        self._cells = left.transcript.lexicon.table(RowFrame, lambda: Memo[Cell, str](cell))
 
-    def first_fields(
-        self, piece: slice
-    ) -> tuple[list[str | None], list[str | None], list[int], list[int]]:
-        pairs, pair_at = self._columns.pairs, self._columns.pair_at[piece]
-        speakers = np.array(pairs, object).take(pair_at, 0).T.tolist()
-        return speakers[0], speakers[1], self._turns[piece].tolist(), self._places[piece].tolist()
-
-    def last_fields(self, piece: slice) -> tuple[list[int | None], list[int | None]]:
-        left, right = self._left_lines[piece], self._right_lines[piece]
-        return or_none(left, left == 0), or_none(right, right == 0)
+    def fields(self, piece: slice, *middle: Iterable[object]) -> tuple[Iterable[Any], ...]:
+        """The speakers, utterance and token, then `middle`, then the lines."""
+        left, right, turns, *lines = self._shared.take(self._run_at[piece], axis=1).tolist()
+        return left, right, turns, self._places[piece].tolist(), *middle, *lines
 
     def csv(self, start: str, piece: slice, *middle: Iterable[str]) -> str:
-        """Whole rows. The cells that an utterance's rows share are formatted once."""
-        left_lines, right_lines = self._left_lines[piece], self._right_lines[piece]
-        bounds = run_bounds(left_lines << 32 | right_lines)
-        firsts = bounds[:-1]
-        run_at = np.arange(len(firsts)).repeat(gaps(bounds))
-        starts = [f"{start},{cells(pair)}," for pair in self._columns.pairs]
-        of_runs = zip(
-            pick(starts, self._columns.pair_at[piece].take(firsts)),
-            self._turns[piece].take(firsts).tolist(),
-            strict=True,
-        )
-        heads = [f"{speakers}{turn}" for speakers, turn in of_runs]
-        lines = zip(
-            left_lines.take(firsts).tolist(), right_lines.take(firsts).tolist(), strict=True
-        )
-        tails = [f"{left or ''},{right or ''}\n" for left, right in lines]
-        places = self._numerals.each(self._places[piece].tolist())
+        run_at = self._run_at[piece]
+        runs, known = self._runs[run_at[0] : run_at[-1] + 1], self._cells
+        heads = [f"{start},{known[left]},{known[right]},{turn}" for left, right, turn, _, _ in runs]
+        tails = [f"{left or ''},{right or ''}\n" for _, _, _, left, right in runs]
+        run_at = run_at - run_at[0]
+        places = known.each(self._places[piece].tolist())
         rows = zip(pick(heads, run_at), places, *middle, pick(tails, run_at), strict=True)
         return "".join(map(",".join, rows))
 
-
-def text_cells(lexicon: Lexicon, texts: list[str] | list[str | None]) -> list[str]:
-    return lexicon.table(text_cells, lambda: Memo[str | None, str](cell)).each(texts)
+    def text_cells(self, texts: Iterable[str | None]) -> list[str]:
+        return self._cells.each(texts)

@@ -1,35 +1,27 @@
-"""How far two transcripts agree on the words."""
+"""How far transcripts agree on the words."""
 
-from collections import Counter
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct
 
-from chatcompare.arrays import Ints, pick, where
-from chatcompare.chat.lexemes import DIGIT_MARKED, SWITCHED
 from chatcompare.chat.transcript import Transcript
 from chatcompare.compare import edits
-from chatcompare.compare.columns import NO_TOKEN, Block, Columns, of_tokens
+from chatcompare.compare.columns import NO_TOKEN, Block, Columns
 from chatcompare.compare.modes import PAIR_COLUMNS, TRANSCRIBE, Figures
 from chatcompare.compare.options import Options
-from chatcompare.compare.passages import Places, gather_passages
-from chatcompare.compare.results import STATUS_MARK, Comparison, Passage, Tally
+from chatcompare.compare.results import STATUS_MARK, Comparison, Tally, UnpairableError
 from chatcompare.compare.sides import Side
-from chatcompare.compare.speakers import SpeakerPair, Speakers
+from chatcompare.compare.speakers import SpeakerPair, Speakers, match_speakers
 from chatcompare.compare.units import scored_units
+from chatcompare.compare.word_changes import WordEvidence, word_evidence
 from chatcompare.csv_text import cells
 
 _METRICS = TRANSCRIBE.columns[len(PAIR_COLUMNS) : -1]
-_BLIND = TRANSCRIBE.counts.index("speaker_blind_wer_numerator")
+_DISTANCE = TRANSCRIBE.counts.index("wer_numerator")
+_BLIND_DISTANCE = TRANSCRIBE.counts.index("speaker_blind_wer_numerator")
 
-
-class WordChange(Struct, gc=False):
-    kind: str
-    left_at: int | None
-    right_at: int | None
-    left_text: str | None
-    right_text: str | None
+Words = tuple[edits.Symbols, edits.Symbols]
 
 
 class _Edits(NamedTuple):
@@ -37,83 +29,65 @@ class _Edits(NamedTuple):
     counts: list[int]  # The first of `TRANSCRIBE.counts`, up to the excluded tokens.
 
 
-def compare(left_file: Transcript, right_file: Transcript, options: Options) -> Comparison:
-    units = [scored_units(each, options.scoring) for each in (left_file, right_file)]
-    left = Side(left_file, units[0].positions, units[0].forms)
-    right = Side(right_file, units[1].positions, units[1].forms)
-    speakers = Speakers(left, right, options)
-    pairs = speakers.scored
-    left_excluded = dict(zip(left_file.speakers, units[0].excluded, strict=True))
-    right_excluded = dict(zip(right_file.speakers, units[1].excluded, strict=True))
-
-    def excluded(pair: SpeakerPair) -> list[int]:
-        return [left_excluded.get(pair.left or "", 0), right_excluded.get(pair.right or "", 0)]
-
+def compare(
+    left_files: Transcript, right_files: Transcript, options: Options
+) -> list[Comparison | UnpairableError]:
+    units = scored_units(left_files, options.scoring), scored_units(right_files, options.scoring)
+    left = Side(left_files, units[0].positions, units[0].forms)
+    right = Side(right_files, units[1].positions, units[1].forms)
+    matches = match_speakers(left, right, options)
+    pairs = [each.scored if isinstance(each, Speakers) else [] for each in matches]
     words = edits.symbols(left.forms, right.forms)
-    found = [
-        _edit(words, left.span(p.left), right.span(p.right), speakers.shared_words(p))
-        for p in pairs
-    ]
-    switched, passages, labels = _evidence(left, right, pairs, found)
-    rows = [
-        [*each.counts, *excluded(pair), *of_switched, 0]
-        for pair, each, of_switched in zip(pairs, found, switched, strict=True)
-    ]
-    totals, by_role = speakers.add_up(pairs, rows, len(TRANSCRIBE.counts))
-    totals[_BLIND] = _speaker_blind_distance(left, right, speakers, sum(totals[3:6]))
+    found = [[_edit(words, pair) for pair in of_file] for of_file in pairs]
+    evidence = word_evidence(Columns((left, right), pairs, [each.blocks for each in chain(*found)]))
+    in_file_order = edits.symbols(left.forms_in_file_order, right.forms_in_file_order)
 
-    unit: str = options.scoring.unit
-    if unit == "auto":
-        unit = "mixed" if units[0].any_split or units[1].any_split else "word"
-    metrics = {pair: _metrics([*row, 0, 0], unit) for pair, row in zip(pairs, rows, strict=True)}
-    agreements = [
-        {"left_speaker": pair.left, "right_speaker": pair.right, "metrics": metrics[pair]}
-        for pair in pairs
-    ]
-    for pair in speakers.unmatched if speakers.is_explicit else ():
-        side, name = (left, "left") if pair.left else (right, "right")
-        metrics[pair] = dict.fromkeys(_METRICS) | {
-            f"{name}_words": side.count(pair.left or pair.right),
-            f"excluded_{name}_tokens": sum(excluded(pair)),
-            "unit": unit,
-        }
-
-    def csv_rows(start: str) -> list[str]:
-        return [
-            f"{start},{cells((*pair, *figures.values()))},{STATUS_MARK}\n"
-            for pair, figures in metrics.items()
+    def comparison(index: int, speakers: Speakers) -> Comparison:
+        unit: str = options.scoring.unit
+        if unit == "auto":
+            unit = (
+                "mixed"
+                if index in units[0].split_files or index in units[1].split_files
+                else "word"
+            )
+        excluded = _Exclusions(units[0].excluded[index], units[1].excluded[index])
+        rows = [
+            [*each.counts, *excluded.of(pair), *switched, 0]
+            for pair, each, switched in zip(
+                pairs[index], found[index], evidence[index].switched, strict=True
+            )
         ]
+        totals, by_role = speakers.add_up(rows, len(TRANSCRIBE.counts))
+        blind = _without_speakers(in_file_order, (left, right), speakers)
+        totals[_BLIND_DISTANCE] = edits.distance(*blind, about=totals[_DISTANCE])
+        tally = Tally(totals, by_role, {"changes": evidence[index].changes}, unit=unit)
+        return _described(speakers, rows, excluded, tally, evidence[index])
 
-    result = speakers.describe() | {
-        "speaker_agreements": agreements,
-        "totals": TRANSCRIBE.figures(totals) | {"unit": unit},
-    }
-    return Comparison(result, Tally(totals, by_role, labels, unit=unit), passages, csv_rows)
-
-
-def _metrics(counts: list[int], unit: str) -> Figures:
-    figures = TRANSCRIBE.figures(counts)
-    figures["unit"] = unit
-    return {name: figures[name] for name in _METRICS}
+    return [
+        comparison(index, each) if isinstance(each, Speakers) else each
+        for index, each in enumerate(matches)
+    ]
 
 
-def _edit(
-    words: tuple[edits.Symbols, edits.Symbols], on_left: slice, on_right: slice, shared: int
-) -> _Edits:
-    left, right = words[0][on_left], words[1][on_right]
+class _Exclusions(NamedTuple):
+    left: dict[str, int]
+    right: dict[str, int]
+
+    def of(self, pair: SpeakerPair) -> tuple[int, int]:
+        return self.left.get(pair.left or "", 0), self.right.get(pair.right or "", 0)
+
+
+def _edit(words: Words, pair: SpeakerPair) -> _Edits:
+    left, right, shared = words[0][pair.on_left], words[1][pair.on_right], pair.shared_words
+    left_first, right_first = pair.on_left.start, pair.on_right.start
     unshared = max(len(left), len(right)) - shared
     sizes = {"equal": 0, "replace": 0, "delete": 0, "insert": 0}
     blocks = []
     for tag, left_start, left_end, right_start, right_end in edits.opcodes(left, right, unshared):
         size = left_end - left_start or right_end - right_start
         sizes[tag] += size
-        blocks.append(
-            (
-                NO_TOKEN if tag == "insert" else on_left.start + left_start,
-                NO_TOKEN if tag == "delete" else on_right.start + right_start,
-                size,
-            )
-        )
+        on_left = NO_TOKEN if tag == "insert" else left_first + left_start
+        blocks.append((on_left, NO_TOKEN if tag == "delete" else right_first + right_start, size))
     matches, *changed = sizes.values()
     common = matches if matches == shared else edits.common_subsequence_length(left, right, matches)
     both = len(left) + len(right)
@@ -121,59 +95,56 @@ def _edit(
     return _Edits(blocks, [len(left), len(right), matches, *changed, *distances])
 
 
-def _speaker_blind_distance(left: Side, right: Side, speakers: Speakers, about: int) -> int:
+def _without_speakers(in_file_order: Words, sides: tuple[Side, Side], speakers: Speakers) -> Words:
+    """The scored words of two files, each as one sequence."""
+    left_file, right_file = speakers.files
+    if not (speakers.is_explicit and speakers.unmatched):
+        return in_file_order[0][left_file.tokens], in_file_order[1][right_file.tokens]
     sequences = []
-    for side, codes in ((left, speakers.map.keys()), (right, speakers.map.values())):
-        forms = side.forms_in_file_order
-        if speakers.is_explicit and speakers.unmatched:
-            is_scored = np.array([code in codes for code in side.transcript.speakers], np.bool_)
-            forms = forms[is_scored.take(side.speakers_in_file_order)]
-        sequences.append(forms)
-    return edits.distance(*edits.symbols(*sequences), about)
+    for side, file, codes in zip(
+        sides, speakers.files, (speakers.map, speakers.map.values()), strict=True
+    ):
+        is_scored = np.array([code in codes for code in file.spans], np.bool_)
+        said_by = side.speakers_in_file_order[file.tokens] - file.first_speaker
+        sequences.append(side.forms_in_file_order[file.tokens][is_scored.take(said_by)])
+    return edits.symbols(*sequences)
 
 
-def _marked_at_s(side: Side) -> Ints:
-    markers = side.transcript.roles.take(side.positions) & (SWITCHED | DIGIT_MARKED)
-    marked: Ints = (markers == SWITCHED).view(np.uint8)
-    return marked
-
-
-def _evidence(
-    left: Side, right: Side, pairs: list[SpeakerPair], found: list[_Edits]
-) -> tuple[list[list[int]], list[Passage], dict[str, dict[str, int]]]:
-    """For each speaker pair its counts of `@s` words; then the passages, and the words changed."""
-    marks = [_marked_at_s(side) for side in (left, right)]
-    is_same = all(each.counts[:2] == each.counts[2:3] * 2 for each in found)
-    if is_same and not (marks[0].any() or marks[1].any()):
-        return [[0, 0]] * len(pairs), [], {}
-
-    columns = Columns((left, right), pairs, [each.blocks for each in found])
-    left_forms = of_tokens(left.forms, columns.left, NO_TOKEN)
-    right_forms = of_tokens(right.forms, columns.right, NO_TOKEN)
-    differs = left_forms != right_forms
-    marked = (of_tokens(marks[0], columns.left) | of_tokens(marks[1], columns.right)) != 0
-    switched = [
-        np.bincount(columns.pair_at[mask], minlength=len(pairs)).tolist()
-        for mask in (marked, marked & differs)
+def _described(
+    speakers: Speakers,
+    rows: list[list[int]],
+    excluded: _Exclusions,
+    tally: Tally,
+    evidence: WordEvidence,
+) -> Comparison:
+    metrics = [
+        (pair, _metrics(row, tally.unit)) for pair, row in zip(speakers.scored, rows, strict=True)
     ]
+    result = speakers.describe() | {
+        "speaker_agreements": [
+            {"left_speaker": pair.left, "right_speaker": pair.right, "metrics": figures}
+            for pair, figures in metrics
+        ],
+        "totals": TRANSCRIBE.figures(tally.counts) | {"unit": tally.unit},
+    }
+    for pair in speakers.unmatched if speakers.is_explicit else ():
+        name = "left" if pair.left else "right"
+        known = {
+            f"{name}_words": sum(pair.sizes),
+            f"excluded_{name}_tokens": sum(excluded.of(pair)),
+        }
+        metrics.append((pair, dict.fromkeys(_METRICS) | known | {"unit": tally.unit}))
 
-    chosen = where(differs)
-    vocabulary = left.transcript.lexicon.folded.values
-    left_texts, right_texts = (
-        [None if form == NO_TOKEN else vocabulary[form] for form in forms.take(chosen).tolist()]
-        for forms in (left_forms, right_forms)
-    )
-    changed = list(zip(left_texts, right_texts, strict=True))
-    kinds = [
-        ("substitution" if new else "deletion") if old else "insertion" for old, new in changed
-    ]
+    def csv_rows(start: str) -> list[str]:
+        return [
+            f"{start},{cells((pair.left, pair.right, *figures.values()))},{STATUS_MARK}\n"
+            for pair, figures in metrics
+        ]
 
-    def changes(left_at: Places, right_at: Places) -> list[Struct]:
-        return list(map(WordChange, kinds, left_at, right_at, left_texts, right_texts))
+    return Comparison(result, tally, evidence.passages, csv_rows)
 
-    def texts(side: Side, tokens: Ints) -> list[str]:
-        return pick(vocabulary, side.forms.take(tokens))
 
-    labels = {"changes": dict(Counter([f"{old or ''}\t{new or ''}" for old, new in changed]))}
-    passages = gather_passages(columns, chosen, texts, changes)
-    return list(map(list, zip(*switched, strict=True))), passages, labels
+def _metrics(counts: list[int], unit: str) -> Figures:
+    figures = TRANSCRIBE.figures([*counts, 0, 0])
+    figures["unit"] = unit
+    return {name: figures[name] for name in _METRICS}

@@ -1,4 +1,4 @@
-"""The way in: compare two transcripts in a mode."""
+"""The way in: compare the files of two transcripts, pair by pair, in a mode."""
 
 from collections.abc import Callable
 from functools import cache
@@ -8,19 +8,21 @@ from typing import cast
 from chatcompare.chat.transcript import Transcript
 from chatcompare.compare.modes import Mode
 from chatcompare.compare.options import Options
-from chatcompare.compare.results import Comparison
+from chatcompare.compare.results import Comparison, UnpairableError
 
-Comparer = Callable[[Transcript, Transcript, Options], Comparison]
+Comparer = Callable[[Transcript, Transcript, Options], list[Comparison | UnpairableError]]
 
 
 def compare_transcripts(
     left: Transcript, right: Transcript, mode: Mode, options: Options
-) -> Comparison:
-    """Raises `UnpairableError`. Both must be freshly read, with one lexicon."""
-    comparison = _comparer(mode.subject)(left, right, options)
-    comparison.result["left_warnings"] = left.warnings.counted()
-    comparison.result["right_warnings"] = right.warnings.counted()
-    return comparison
+) -> list[Comparison | UnpairableError]:
+    """Both must be freshly read, with one lexicon. No pair's result depends on the other pairs."""
+    comparisons = _comparer(mode.subject)(left, right, options)
+    for file, comparison in enumerate(comparisons):
+        if isinstance(comparison, Comparison):
+            comparison.result["left_warnings"] = left.warnings.counted(file)
+            comparison.result["right_warnings"] = right.warnings.counted(file)
+    return comparisons
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from array import array
 from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -34,8 +35,8 @@ _REWRITTEN = -2
 class Units(NamedTuple):
     positions: Ints
     forms: Ints
-    excluded: list[int]  # How many tokens were left out, for each speaker.
-    any_split: bool
+    excluded: list[dict[str, int]]  # In each file, how many of each speaker's tokens were left out.
+    split_files: set[int]  # Those in which a word became several units.
 
 
 class _UnitTable:
@@ -112,10 +113,11 @@ def scored_units(transcript: Transcript, scoring: Scoring) -> Units:
             words = where(is_in.take(transcript.utterance_at.take(positions)))
             forms[words] = table.look_up(numbers.take(words), language)
 
-    any_split = False
+    split_files = set()
     if len(rewritten := where(forms <= _REWRITTEN)):
         entries = _REWRITTEN - forms.take(rewritten)
-        any_split = bool(look_up(table.rewrite_splits, entries).any())
+        split = rewritten[look_up(table.rewrite_splits, entries) != 0]
+        split_files = set(transcript.files_at(positions.take(split)).tolist())
         sizes = np.ones(len(forms), np.intp)
         sizes[rewritten] = new_sizes = look_up(table.rewrite_sizes, entries)
         positions, forms = positions.repeat(sizes), forms.repeat(sizes)
@@ -124,10 +126,12 @@ def scored_units(transcript: Transcript, scoring: Scoring) -> Units:
 
     is_excluded = forms == _EXCLUDED
     speakers = transcript.speaker_of.take(transcript.utterance_at.take(positions[is_excluded]))
-    excluded = np.bincount(speakers, minlength=len(transcript.speakers)).tolist()
+    counts = np.bincount(speakers, minlength=len(transcript.speakers)).tolist()
+    by_speaker = list(zip(transcript.speakers, counts, strict=True))
+    excluded = [dict(by_speaker[first:end]) for first, end in pairwise(transcript.speaker_bounds)]
     if len(speakers):
         positions, forms = positions[~is_excluded], forms[~is_excluded]
-    return Units(positions, forms, excluded, any_split)
+    return Units(positions, forms, excluded, split_files)
 
 
 def _split(word: str, unit: Unit) -> list[str]:

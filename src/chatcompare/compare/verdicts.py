@@ -10,6 +10,7 @@ from chatcompare.csv_text import cells
 
 AXIS_BITS = {axis: 1 << index for index, axis in enumerate(AXES)}
 ALL_AXES = (1 << len(AXES)) - 1
+VERDICT_CODES = len(Annotation) ** 2 << len(AXES)
 
 # The least that both sides must have for an axis to be defined.
 _NEEDS = dict.fromkeys(AXES, Annotation.MORPHOLOGY_ONLY) | {

@@ -52,9 +52,7 @@ def _compute(store: Store, items: list[Item], cores: int) -> Iterator[int]:
     if len(batches) > 1:
         yield from _compute_in_processes(store, batches, min(cores, len(batches)))
         return
-    worker = Worker(store)
-    for item in items:
-        worker.compute(item)
+    for _ in Worker(store).compute(items):
         yield 1
 
 
@@ -94,16 +92,16 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-_compute_item: Callable[[Item], object]
+_compute_all: Callable[[list[Item]], int]
 
 
 def _start_process(store: Store, read_end: int, write_end: int) -> None:
     from chatcompare.pipeline.worker import Worker
 
-    global _compute_item  # noqa: PLW0603
+    global _compute_all  # noqa: PLW0603
     os.close(write_end)
     threading.Thread(target=_exit_on, args=(read_end,), daemon=True).start()
-    _compute_item = Worker(store).compute
+    _compute_all = Worker(store).compute_all
 
 
 def _exit_on(read_end: int) -> None:
@@ -112,6 +110,4 @@ def _exit_on(read_end: int) -> None:
 
 
 def _compute_batch(batch: list[Item]) -> int:
-    for item in batch:
-        _compute_item(item)
-    return len(batch)
+    return _compute_all(batch)

@@ -6,7 +6,7 @@ All of these are pickled between Snakemake's jobs, so they import nothing heavy.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -32,8 +32,8 @@ class Task(Protocol):
     @property
     def seconds_per_megabyte(self) -> float: ...
 
-    def compute(self, item: Item, contents: list[bytes | Unread], lexicon: Lexicon) -> Record:
-        """A function of `contents` and of what the item's id covers, and of nothing else."""
+    def compute(self, group: list[Loaded], lexicon: Lexicon) -> Iterable[Record]:
+        """A record for each item: a function of its contents and of what its id covers, only."""
 
 
 class Item(NamedTuple):
@@ -48,6 +48,11 @@ class Item(NamedTuple):
     @property
     def seconds(self) -> float:
         return _SECONDS_PER_ITEM + self.size / MEGABYTE * self.task.seconds_per_megabyte
+
+
+class Loaded(NamedTuple):
+    item: Item
+    contents: list[bytes | Unread]
 
 
 class Report(Protocol):

@@ -95,6 +95,6 @@ def _records(
             from chatcompare.pipeline.worker import Worker
 
             worker = worker or Worker(store)
-            record = worker.compute(item)
+            (record,) = worker.compute([item])
             computed.add(item.id)
         yield record

@@ -21,7 +21,7 @@ def report_chunks(heading: Mapping[str, object], entries: list[PairEntry]) -> It
     """Indented at the top, where people read, and then one pair a line."""
     top = msgspec.json.format(_ENCODER.encode(heading), indent=2)
     yield top.removesuffix(b"\n}") + b',\n  "pairs": [\n'
-    for piece in pieces(len(entries)):
+    for piece in pieces(slice(0, len(entries))):
         yield b",\n" * bool(piece.start)
         yield b",\n".join([b"    " + _ENCODER.encode(_pair(entry)) for entry in entries[piece]])
     yield b"\n  ]\n}\n"

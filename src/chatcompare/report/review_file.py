@@ -18,7 +18,7 @@ def review_chunks(heading: Mapping[str, object], passages: Sequence[object]) -> 
         "difference_count": len(passages),
     }
     yield _ENCODER.encode(top).removesuffix(b"}") + b',"differences":[\n'
-    for piece in pieces(len(passages)):
+    for piece in pieces(slice(0, len(passages))):
         yield b",\n".join(map(_ENCODER.encode, passages[piece]))
         yield b",\n" if piece.stop < len(passages) else b"\n"
     yield _END

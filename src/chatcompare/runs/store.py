@@ -1,12 +1,10 @@
 """The content-addressed store: one checksummed record for each finished work item."""
 
 import os
-import threading
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
+import lz4.block
 import msgspec
-import zstandard
 from blake3 import blake3
 from msgspec import Struct
 
@@ -18,17 +16,6 @@ _SMALL_BYTES = 2048  # Below this, compressing saves no disk block.
 _LARGE_BYTES = 1 << 24
 
 
-class _Codecs(threading.local):
-    """A zstandard context is costly to make, and must not be shared between threads."""
-
-    def __init__(self) -> None:
-        self.compressor = zstandard.ZstdCompressor(level=1)
-        self.decompressor = zstandard.ZstdDecompressor()
-
-
-_codecs = _Codecs()
-
-
 class Part(Struct, array_like=True, gc=False):
     """Ready-made bytes of a run folder, kept in pieces so that a huge one is never held whole."""
 
@@ -38,29 +25,25 @@ class Part(Struct, array_like=True, gc=False):
     pieces: list[bytes]
 
     @classmethod
-    def of(cls, *chunks: Iterable[bytes]) -> "Part":
+    def of(cls, chunks: Iterable[bytes | memoryview]) -> "Part":
         hasher = blake3()
         size = 0
         pieces = []
-        for piece in _gathered(chain(*chunks)):
+        for piece in _gathered(chunks):
             hasher.update(piece)
             size += len(piece)
-            pieces.append(_codecs.compressor.compress(piece) if size > _SMALL_BYTES else piece)
+            pieces.append(lz4.block.compress(piece) if size > _SMALL_BYTES else piece)
         return cls(hasher.hexdigest(), size, size > _SMALL_BYTES, pieces)
 
     def __iter__(self) -> Iterator[bytes]:
-        return (
-            map(_codecs.decompressor.decompress, self.pieces)
-            if self.is_compressed
-            else iter(self.pieces)
-        )
+        return map(lz4.block.decompress, self.pieces) if self.is_compressed else iter(self.pieces)
 
     def joined(self) -> bytes:
         return b"".join(self)
 
 
-def _gathered(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    waiting: list[bytes] = []
+def _gathered(chunks: Iterable[bytes | memoryview]) -> Iterator[bytes]:
+    waiting: list[bytes | memoryview] = []
     size = 0
     for chunk in chunks:
         waiting.append(chunk)

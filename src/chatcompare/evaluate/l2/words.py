@@ -31,10 +31,10 @@ def analyse(transcript: Transcript) -> FileResult:
     utterances = transcript.utterance_at.take(in_mor)
     morphology = Morphology(transcript, dependencies_of=utterances)
     return FileResult(
-        transcript.languages,
+        transcript.headers[0].languages,
         _words(morphology, in_mor, marked, utterances) if len(in_mor) else [],
         _outcomes(morphology),
-        MISSING_END in transcript.warnings.lines,
+        any(each.kind == MISSING_END for each in transcript.warnings.counted()),
     )
 
 
@@ -78,7 +78,7 @@ def _words(
     lexemes = transcript.lexemes_at(marked)
     contexts = pick(utterance_languages(transcript), utterances)
     languages = [
-        resolve_marker(lexeme.language or spans[position], context, transcript.languages)
+        resolve_marker(lexeme.language or spans[position], context, transcript.headers[0].languages)
         for lexeme, position, context in zip(lexemes, marked.tolist(), contexts, strict=True)
     ]
     surfaces = [lexeme.text for lexeme in lexemes]

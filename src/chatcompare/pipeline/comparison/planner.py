@@ -12,7 +12,7 @@ from msgspec import structs, to_builtins
 from chatcompare.chat.pid import read_pid
 from chatcompare.compare.modes import ALIGN, MODES, SIDES, TRANSCRIBE, Mode
 from chatcompare.compare.options import Options, SpeakerMap
-from chatcompare.pipeline.model import Item, Run, Unread
+from chatcompare.pipeline.model import Item, Loaded, Run
 from chatcompare.runs.identity import identity, pretty_json
 from chatcompare.runs.listing import Source
 from chatcompare.runs.manifest import (
@@ -57,10 +57,10 @@ class PairTask:
     def seconds_per_megabyte(self) -> float:
         return MODES[self.mode].seconds_per_megabyte
 
-    def compute(self, item: Item, contents: list[bytes | Unread], lexicon: Lexicon) -> Record:
-        from chatcompare.pipeline.comparison.pair_record import compare_pair
+    def compute(self, group: list[Loaded], lexicon: Lexicon) -> Iterator[Record]:
+        from chatcompare.pipeline.comparison.pair_record import compare_pairs
 
-        return compare_pair(item, contents, lexicon, MODES[self.mode], self.options)
+        return compare_pairs(group, lexicon, MODES[self.mode], self.options)
 
 
 @dataclass(frozen=True)

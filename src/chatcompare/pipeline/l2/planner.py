@@ -12,7 +12,7 @@ from chatcompare.errors import InputError
 from chatcompare.evaluate.l2.results import FileResult
 from chatcompare.files import printable
 from chatcompare.pipeline.l2.selection import EvalSet, Selection, select
-from chatcompare.pipeline.model import Item, Run, Unread
+from chatcompare.pipeline.model import Item, Loaded, Run, Unread
 from chatcompare.runs.identity import identity
 from chatcompare.runs.listing import Source, is_resource_fork
 from chatcompare.runs.store import Part, Record
@@ -29,12 +29,14 @@ KIND = "l2_morphotag"
 class FileTask:
     seconds_per_megabyte = 0.02
 
-    def compute(self, item: Item, contents: list[bytes | Unread], lexicon: Lexicon) -> Record:
+    def compute(self, group: list[Loaded], lexicon: Lexicon) -> Iterator[Record]:
+        return (self._analyse(each.contents[0], lexicon) for each in group)
+
+    def _analyse(self, data: bytes | Unread, lexicon: Lexicon) -> Record:
         from chatcompare.chat.diagnostics import ChatError
         from chatcompare.chat.transcript import Transcript
         from chatcompare.evaluate.l2.words import analyse
 
-        (data,) = contents
         try:
             result = (
                 FileResult(error=f": {data.cause}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, ClassVar, Literal
 
@@ -10,7 +11,7 @@ import msgspec
 from chatcompare.csv_text import Cell
 from chatcompare.errors import InputError
 from chatcompare.evaluate.artifacts import Artifact
-from chatcompare.pipeline.model import Item, Unread
+from chatcompare.pipeline.model import Item, Loaded, Unread
 from chatcompare.pipeline.replay.discovery import Naming
 from chatcompare.runs.store import Part, Record
 
@@ -42,7 +43,10 @@ class ReplayTask:
     columns: ClassVar[tuple[str, ...]]
     seconds_per_megabyte = 0.5
 
-    def compute(self, item: Item, contents: list[bytes | Unread], lexicon: Lexicon) -> Record:
+    def compute(self, group: list[Loaded], lexicon: Lexicon) -> Iterator[Record]:
+        return (self._record(*each) for each in group)
+
+    def _record(self, item: Item, contents: list[bytes | Unread]) -> Record:
         """A refusal is a result too, so that the other recordings carry on."""
         try:
             artifacts = list(map(_artifact, (source.name for source in item.sources), contents))

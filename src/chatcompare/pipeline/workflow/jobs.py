@@ -94,9 +94,7 @@ def compute_batch(batch_file: str, done_file: str) -> None:
     worker = Worker(store)
     # A job that is tried again goes on from where it stopped.
     present = set() if recompute else store.ids()
-    for item in items:
-        if item.id not in present or not store.has(item.id):
-            worker.compute(item)
+    worker.compute_all(item for item in items if item.id not in present or not store.has(item.id))
     # Not `touch()`: Snakemake would make that itself, even for a node that never ran this.
     save(done_file, len(items))
 
