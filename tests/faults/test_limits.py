@@ -148,7 +148,7 @@ def test_a_line_of_one_repeated_thing(tmp_path, lines, unit):
     def ends():
         try:
             assert chatcompare.compare_files(path, path, mode)["speaker_map"]
-            assert analyse(Transcript(path.read_bytes())).outcomes
+            assert analyse(Transcript(path.read_bytes()))[0].outcomes
         except chatcompare.InputError as error:
             assert "a.cha:2: " in str(error)
 

@@ -11,7 +11,7 @@ from chatcompare.evaluate.l2.words import analyse
 
 
 def analysed(*lines, languages="eng, spa"):
-    return analyse(Transcript(chat(*lines, languages=languages)))
+    return analyse(Transcript(chat(*lines, languages=languages)))[0]
 
 
 def rows(*lines, **keys):
@@ -135,3 +135,12 @@ def test_flags(surface, pos, features, flags):
         flags_of(Tagging("spa", surface, "", pos, "", features, "", "spliced"), {"spa": {"el"}})
         == flags
     )
+
+
+def test_files_give_the_same_rows_alone_and_together():
+    files = [
+        chat(f"*CHI:\t{' '.join(ITEMS)} .", *TIERS, languages="eng, spa"),
+        chat(),
+        chat("*MOT:\t[- eng] a Hund@s .", "*CHI:\t<ja> [@s] .", languages="deu, eng")[:-5],
+    ]
+    assert analyse(Transcript(files)) == [analyse(Transcript(each))[0] for each in files]

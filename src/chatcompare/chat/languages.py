@@ -1,5 +1,7 @@
 """The language of utterances and of words."""
 
+from collections.abc import Sequence
+
 from chatcompare.arrays import pick, where
 from chatcompare.chat.lexemes import OTHER_LANGUAGE, UNKNOWN_LANGUAGE, Kind
 from chatcompare.chat.transcript import Transcript
@@ -29,7 +31,7 @@ def span_markers(transcript: Transcript) -> dict[int, str]:
     return markers
 
 
-def resolve_marker(marker: str, utterance_language: str, declared: list[str]) -> str:
+def resolve_marker(marker: str, utterance_language: str, declared: Sequence[str]) -> str:
     """The language that a marker means, or "" if that cannot be known.
 
     A mixed or ambiguous word (`eng+spa`, `eng&spa`) counts as its first language.

@@ -1,11 +1,12 @@
 """Finds the `@s` words of a transcript, each with its %mor item and %gra relation."""
 
 from bisect import bisect_left
+from functools import cache
 
 import numpy as np
 
-from chatcompare.arrays import Ints, look_up, pick, where
-from chatcompare.chat.diagnostics import MISSING_END
+from chatcompare.arrays import Ints, look_up, pick, slices, where
+from chatcompare.chat.diagnostics import MISSING_END, line_in_file
 from chatcompare.chat.languages import resolve_marker, span_markers, utterance_languages
 from chatcompare.chat.lexemes import MOR_WORD, SWITCHED
 from chatcompare.chat.mor import MorItem
@@ -26,16 +27,24 @@ _SWITCHED_WORD = MOR_WORD | SWITCHED
 _NOT_ANALYSED = "L2"  # Taggers write `L2|xxx`; legacy MOR writes `L2|` and the word.
 
 
-def analyse(transcript: Transcript) -> FileResult:
+def analyse(transcript: Transcript) -> list[FileResult]:
+    """For each of the transcript's files."""
     in_mor, marked = _switched_positions(transcript)
     utterances = transcript.utterance_at.take(in_mor)
     morphology = Morphology(transcript, dependencies_of=utterances)
-    return FileResult(
-        transcript.headers[0].languages,
-        _words(morphology, in_mor, marked, utterances) if len(in_mor) else [],
-        _outcomes(morphology),
-        any(each.kind == MISSING_END for each in transcript.warnings.counted()),
-    )
+    files = transcript.files_at(in_mor)
+    words = _words(morphology, in_mor, marked, files) if len(in_mor) else []
+    words_by_file = slices(words, files.searchsorted(np.arange(len(transcript.headers) + 1)))
+    outcomes = _outcomes(morphology)
+    return [
+        FileResult(
+            headers.languages,
+            words_by_file[file],
+            outcomes[file],
+            any(each.kind == MISSING_END for each in transcript.warnings.counted(file)),
+        )
+        for file, headers in enumerate(transcript.headers)
+    ]
 
 
 def _switched_positions(transcript: Transcript) -> tuple[Ints, Ints]:
@@ -62,10 +71,9 @@ def _switched_positions(transcript: Transcript) -> tuple[Ints, Ints]:
     return in_mor.take(order), np.concatenate((own, list(stand_ins.values()))).take(order)
 
 
-def _words(
-    morphology: Morphology, in_mor: Ints, marked: Ints, utterances: Ints
-) -> list[SwitchedWord]:
+def _words(morphology: Morphology, in_mor: Ints, marked: Ints, files: Ints) -> list[SwitchedWord]:
     transcript, tagset = morphology.transcript, morphology.tagset
+    utterances = transcript.utterance_at.take(in_mor)
     words = morphology.positions.searchsorted(in_mor)
     items = morphology.items.take(words)
     # A chunk with no %gra entry has the relation "".
@@ -76,21 +84,24 @@ def _words(
 
     spans = span_markers(transcript)
     lexemes = transcript.lexemes_at(marked)
-    contexts = pick(utterance_languages(transcript), utterances)
-    languages = [
-        resolve_marker(lexeme.language or spans[position], context, transcript.headers[0].languages)
-        for lexeme, position, context in zip(lexemes, marked.tolist(), contexts, strict=True)
+    markers = [
+        each.language or spans[at] for each, at in zip(lexemes, marked.tolist(), strict=True)
     ]
-    surfaces = [lexeme.text for lexeme in lexemes]
-    taggings = map(
-        _tagging,
-        languages,
-        surfaces,
-        pick(tagset.items, items),
-        pick(tagset.relations.values, relations),
-    )
+    contexts = pick(utterance_languages(transcript), utterances)
+    declared = pick([tuple(headers.languages) for headers in transcript.headers], files)
+    languages = map(cache(resolve_marker), markers, contexts, declared)
+    surfaces = [each.text for each in lexemes]
+    analyses = pick(tagset.items, items), pick(tagset.relations.values, relations)
+    taggings = map(_tagging, languages, surfaces, *analyses)
     speakers = pick(transcript.speakers, transcript.speaker_of.take(utterances))
-    return list(map(SwitchedWord, taggings, transcript.lines.take(utterances).tolist(), speakers))
+    return list(
+        map(
+            SwitchedWord,
+            taggings,
+            line_in_file(transcript.lines.take(utterances)).tolist(),
+            speakers,
+        )
+    )
 
 
 def _tagging(language: str, surface: str, item: MorItem, relation: str) -> Tagging:
@@ -103,12 +114,15 @@ def _tagging(language: str, surface: str, item: MorItem, relation: str) -> Taggi
     )
 
 
-def _outcomes(morphology: Morphology) -> list[int]:
+def _outcomes(morphology: Morphology) -> list[list[int]]:
     states, has_words = morphology.states, morphology.word_counts > 0
     outcomes = np.where(has_words, OUTCOMES.index("aligned"), OUTCOMES.index("not_applicable"))
     outcomes[states == Annotation.MISALIGNED] = OUTCOMES.index("count_mismatch_in_file")
     outcomes[(states == Annotation.ABSENT) & has_words] = OUTCOMES.index(
         "pipeline_absorbed_failure"
     )
-    counts: list[int] = np.bincount(outcomes, minlength=len(OUTCOMES)).tolist()
-    return counts
+    transcript = morphology.transcript
+    cells = transcript.files_at(transcript.starts) * len(OUTCOMES) + outcomes
+    counts = np.bincount(cells, minlength=len(transcript.headers) * len(OUTCOMES))
+    by_file: list[list[int]] = counts.reshape(-1, len(OUTCOMES)).tolist()
+    return by_file

@@ -1,7 +1,6 @@
 """Compares pairs, and renders all that a run folder will need of each."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 import msgspec
 
@@ -14,6 +13,7 @@ from chatcompare.compare.results import STATUS_MARK, Comparison, UnpairableError
 from chatcompare.compare.transcripts import compare_transcripts
 from chatcompare.csv_text import cells
 from chatcompare.pipeline.model import Item, Loaded, Unread
+from chatcompare.pipeline.reading import read_together
 from chatcompare.report.pair_summary import PairSummary, encode_summary
 from chatcompare.report.review_file import review_chunks
 from chatcompare.runs.store import Part, Record
@@ -24,22 +24,12 @@ _encode = msgspec.json.Encoder().encode
 def compare_pairs(
     pairs: list[Loaded], lexicon: Lexicon, mode: Mode, options: Options
 ) -> Iterator[Record]:
-    """Short files are read and compared together, which shares out numpy's cost per call."""
-    if len(pairs) > 1 and (together := _read_together(pairs, lexicon)):
-        outcomes = compare_transcripts(*together, mode, options)
+    if together := read_together(pairs, lexicon):
+        outcomes = compare_transcripts(together[0], together[1], mode, options)
     else:
         outcomes = [_compare_alone(pair, lexicon, mode, options) for pair in pairs]
     for pair, outcome in zip(pairs, outcomes, strict=True):
         yield _record(pair.item, outcome, mode)
-
-
-def _read_together(pairs: list[Loaded], lexicon: Lexicon) -> tuple[Transcript, Transcript] | None:
-    """None if any file is refused."""
-    files = [data for pair in pairs for data in pair.contents if isinstance(data, bytes)]
-    if len(files) == 2 * len(pairs):
-        with suppress(ChatError):
-            return Transcript(files[::2], lexicon), Transcript(files[1::2], lexicon)
-    return None
 
 
 def _compare_alone(

@@ -6,16 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-import msgspec
-
 from chatcompare.errors import InputError
-from chatcompare.evaluate.l2.results import FileResult
 from chatcompare.files import printable
 from chatcompare.pipeline.l2.selection import EvalSet, Selection, select
-from chatcompare.pipeline.model import Item, Loaded, Run, Unread
+from chatcompare.pipeline.model import Item, Loaded, Run
 from chatcompare.runs.identity import identity
 from chatcompare.runs.listing import Source, is_resource_fork
-from chatcompare.runs.store import Part, Record
+from chatcompare.runs.store import Record
 from chatcompare.version import ALGORITHM_VERSIONS, REPORT_VERSION
 
 if TYPE_CHECKING:
@@ -30,22 +27,9 @@ class FileTask:
     seconds_per_megabyte = 0.02
 
     def compute(self, group: list[Loaded], lexicon: Lexicon) -> Iterator[Record]:
-        return (self._analyse(each.contents[0], lexicon) for each in group)
+        from chatcompare.pipeline.l2.file_record import analyse_files
 
-    def _analyse(self, data: bytes | Unread, lexicon: Lexicon) -> Record:
-        from chatcompare.chat.diagnostics import ChatError
-        from chatcompare.chat.transcript import Transcript
-        from chatcompare.evaluate.l2.words import analyse
-
-        try:
-            result = (
-                FileResult(error=f": {data.cause}")
-                if isinstance(data, Unread)
-                else analyse(Transcript(data, lexicon))
-            )
-        except ChatError as error:
-            result = FileResult(error=f":{error.line}: {error.cause}")
-        return Record(b"", {"result": Part.of([msgspec.msgpack.encode(result)])})
+        return analyse_files(group, lexicon)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,31 @@
+"""Analyses files into records."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from chatcompare.chat.diagnostics import ChatError
+from chatcompare.chat.lexicon import Lexicon
+from chatcompare.chat.transcript import Transcript
+from chatcompare.evaluate.l2.results import FileResult
+from chatcompare.evaluate.l2.words import analyse
+from chatcompare.pipeline.model import Loaded, Unread
+from chatcompare.pipeline.reading import read_together
+from chatcompare.runs.store import Part, Record
+
+
+def analyse_files(group: list[Loaded], lexicon: Lexicon) -> Iterator[Record]:
+    if together := read_together(group, lexicon):
+        results = analyse(together[0])
+    else:
+        results = [_analyse_alone(each.contents[0], lexicon) for each in group]
+    return (Record(b"", {"result": Part.of([msgspec.msgpack.encode(each)])}) for each in results)
+
+
+def _analyse_alone(data: bytes | Unread, lexicon: Lexicon) -> FileResult:
+    if isinstance(data, Unread):
+        return FileResult(error=f": {data.cause}")
+    try:
+        return analyse(Transcript(data, lexicon))[0]
+    except ChatError as error:
+        return FileResult(error=f":{error.line}: {error.cause}")
