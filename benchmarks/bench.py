@@ -124,6 +124,14 @@ class Bench:
                 runs.append(self.run(command, corpus, folder, cores=cores, **fields))
         return self.record(name, corpus, cores, runs)
 
+    def measure_in_turn(self, commands: dict[str, Command], corpus: Corpus) -> list[Measurement]:
+        """Cold runs that alternate, so that a drift in the machine's speed touches all alike."""
+        runs: dict[str, list[Costs]] = {name: [] for name in commands}
+        for name, command in list(commands.items()) * self.repeats:
+            with self.scratch() as folder:
+                runs[name].append(self.run(command, corpus, folder))
+        return [self.record(name, corpus, 1, each) for name, each in runs.items()]
+
     def record(self, name: str, corpus: Corpus, cores: int, runs: list[Costs]) -> Measurement:
         each = Measurement(name, corpus.name, len(corpus.sizes), sum(corpus.sizes), cores, runs)
         print(

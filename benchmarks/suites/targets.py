@@ -37,8 +37,11 @@ def transcribe(bench: Bench) -> Iterator[Row]:
     ratios = []
     for kind in ("ud", "legacy", "bilingual"):
         corpus = bench.corpus(kind, _WORDS)
-        ours = bench.measure("transcribe", commands.compare("transcribe"), corpus)
-        theirs = bench.measure("rustling + jiwer", commands.RUSTLING_JIWER, corpus)
+        both = {
+            "transcribe": commands.compare("transcribe"),
+            "rustling + jiwer": commands.RUSTLING_JIWER,
+        }
+        ours, theirs = bench.measure_in_turn(both, corpus)
         ratios.append(theirs.wall_s / ours.wall_s)
         yield {"Target": f"transcribe, {kind}", "Measured": f"{ratios[-1]:.2f}x"}
     name = "transcribe against rustling + jiwer, geometric mean"

@@ -8,6 +8,7 @@ from chatcompare.cli.arguments import Commands
 from chatcompare.cli.running import add_job_flags, run_job
 from chatcompare.errors import InputError
 from chatcompare.files import print_path
+from chatcompare.runs.provenance import IDENTITY_KEYS
 
 if TYPE_CHECKING:
     from chatcompare.pipeline.model import Job
@@ -16,10 +17,6 @@ _MODES = {
     "transcribe": "compare the words",
     "morphotag": "compare %%mor and %%gra",
     "align": "compare the word times of %%wor",
-}
-_IDENTITY_KEYS = {
-    "machine": ("implementation", "command", "build"),
-    "human": ("protocol", "cohort"),
 }
 _FOLDER_FLAGS = (
     "left",
@@ -43,7 +40,7 @@ def register(commands: Commands) -> None:
         _add_comparison(actions.add_parser(mode, help=purpose), mode)
     manifest = actions.add_parser("manifest", help="record what a run is and the hash of each file")
     kinds = manifest.add_subparsers(required=True, metavar="KIND")
-    for kind in _IDENTITY_KEYS:
+    for kind in IDENTITY_KEYS:
         _add_manifest(kinds.add_parser(kind, help=f"for a run that a {kind} made"), kind)
 
 
@@ -119,7 +116,7 @@ def _add_manifest(parser: argparse.ArgumentParser, kind: str) -> None:
     parser.add_argument(
         "--source-id", required=True, metavar="ID", help="names what it was made from"
     )
-    for key in _IDENTITY_KEYS[kind]:
+    for key in IDENTITY_KEYS[kind]:
         parser.add_argument(f"--{key}", required=True, metavar="NAME")
     parser.add_argument(
         "--argument", action="append", metavar="KEY=VALUE", help="an option of the run (repeatable)"
@@ -132,7 +129,7 @@ def _write_manifest(arguments: argparse.Namespace) -> int:
     from chatcompare.runs.manifest_schema import RunDescription
     from chatcompare.validation import validate
 
-    identity_keys = ("kind", *_IDENTITY_KEYS[arguments.kind])
+    identity_keys = ("kind", *IDENTITY_KEYS[arguments.kind])
     table = {
         "run_id": arguments.run_id,
         "source_id": arguments.source_id,

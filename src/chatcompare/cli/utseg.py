@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from chatcompare.cli.arguments import Commands
@@ -100,8 +99,6 @@ def _announce(replay: "Replay") -> int:
         sys.stdout.buffer.write(replay.report)
         sys.stdout.flush()
     except OSError as error:
-        with suppress(OSError):  # Left open, it would fail again at exit and change the exit code.
-            sys.stdout.close()
         raise MachineError(f"the report could not be written: {error.strerror}") from None
     for warning in replay.warnings:
         print(f"warning: {warning}", file=sys.stderr)

@@ -145,7 +145,7 @@ MORPHOTAG = Mode(
         *("left_annotation_state", "right_annotation_state", "analysis_agreement"),
         *("left_line", "right_line"),
     ),
-    seconds_per_megabyte=0.03,
+    seconds_per_megabyte=0.025,
 )
 
 ALIGN = Mode(
@@ -199,7 +199,7 @@ ALIGN = Mode(
         ),
         *("start_delta_ms", "end_delta_ms", "left_line", "right_line"),
     ),
-    seconds_per_megabyte=0.03,
+    seconds_per_megabyte=0.04,
 )
 
 MODES: dict[str, Mode] = {mode.name: mode for mode in (TRANSCRIBE, MORPHOTAG, ALIGN)}

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from chatcompare.limits import MEGABYTE
+from chatcompare.runs.batching import Sizing, split
 from chatcompare.runs.listing import Root, Source
 
 if TYPE_CHECKING:
@@ -48,6 +49,14 @@ class Item(NamedTuple):
     @property
     def seconds(self) -> float:
         return _SECONDS_PER_ITEM + self.size / MEGABYTE * self.task.seconds_per_megabyte
+
+
+def split_items(items: Iterable[Item], sizing: Sizing) -> list[list[Item]]:
+    """Each batch gets an even share of each task, so a wrong cost for one unbalances nothing."""
+    by_task: dict[int, list[Item]] = {}
+    for item in items:
+        by_task.setdefault(id(item.task), []).append(item)
+    return split(list(by_task.values()), lambda item: item.seconds, sizing)
 
 
 class Loaded(NamedTuple):

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from functools import partial
 
 from chatcompare.pipeline.model import Item, Job, Run
+from chatcompare.pipeline.processes import in_processes
 from chatcompare.runs.listing import Source
 from chatcompare.runs.outcome import Outcome
 from chatcompare.runs.output import Output
 from chatcompare.runs.store import Record, Store
 
 _POLL_SECONDS = 0.5
+_WORTH_A_PROCESS_SECONDS = 2  # Of computing, of which publishing takes about a fifth.
 
 
 @dataclass
@@ -55,28 +57,39 @@ def plan(job: Job, listings: list[list[Source]], *, dry_run: bool = False) -> Sc
     return Schedule(job.output, runs, missing, job.recompute)
 
 
-def aggregate(schedule: Schedule, threads: int, patience_seconds: float = 0) -> list[Outcome]:
+def aggregate(schedule: Schedule, cores: int, patience_seconds: float = 0) -> list[Outcome]:
     """Publish every run. A shared disk is given `patience_seconds` to show each record."""
+    # The largest go first, each to a process of its own if it is worth one.
+    runs = sorted(schedule.runs, key=_seconds, reverse=True)
+    processes = min(cores, max(1, sum(_seconds(run) > _WORTH_A_PROCESS_SECONDS for run in runs)))
+
+    def publish(index: int) -> tuple[str, Outcome]:
+        return runs[index].id, _publish(schedule, runs[index], cores // processes, patience_seconds)
+
+    outcomes = dict(in_processes(publish, len(runs), processes))
+    return [outcomes[run.id] for run in schedule.runs]
+
+
+def _seconds(run: Run) -> float:
+    return sum(item.seconds for item in run.items)
+
+
+def _publish(schedule: Schedule, run: Run, threads: int, patience_seconds: float) -> Outcome:
     output = Output(schedule.output)
-    outcomes = []
-    for run in schedule.runs:
-        computed = {item.id for item in run.items} & schedule.missing.keys()
-        records = _records(output.store, run.items, computed, patience_seconds)
-        for name, data in run.extra_files.items():
-            output.keep(name, data)
-        findings = output.publish(
-            run.kind,
-            run.id,
-            [item.id for item in run.items],
-            partial(run.report.write, run, records),
-            rewrite=schedule.recompute,
-            threads=threads,
-        )
-        folder = output.run_folder(run.id)
-        outcomes.append(
-            Outcome(run.title, folder, len(computed), len(run.items) - len(computed), findings)
-        )
-    return outcomes
+    computed = {item.id for item in run.items} & schedule.missing.keys()
+    records = _records(output.store, run.items, computed, patience_seconds)
+    for name, data in run.extra_files.items():
+        output.keep(name, data)
+    findings = output.publish(
+        run.kind,
+        run.id,
+        [item.id for item in run.items],
+        partial(run.report.write, run, records),
+        rewrite=schedule.recompute,
+        threads=threads,
+    )
+    reused = len(run.items) - len(computed)
+    return Outcome(run.title, output.run_folder(run.id), len(computed), reused, findings)
 
 
 def _records(

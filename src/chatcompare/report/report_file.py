@@ -6,7 +6,7 @@ import msgspec
 
 from chatcompare.compare.modes import Mode
 from chatcompare.compare.results import pieces
-from chatcompare.csv_text import Cell, table
+from chatcompare.csv_text import cells, table
 from chatcompare.report.pair_summary import PairEntry
 
 PAIR_COLUMNS = (
@@ -44,16 +44,17 @@ def pair_columns(mode: Mode) -> tuple[str, ...]:
 
 
 def pairs_table(mode: Mode, entries: list[PairEntry]) -> bytes:
-    return table(pair_columns(mode), (_row(mode, entry) for entry in entries))
+    return table(pair_columns(mode)) + "".join([_row(mode, entry) for entry in entries]).encode()
 
 
-def _row(mode: Mode, entry: PairEntry) -> list[Cell]:
+def _row(mode: Mode, entry: PairEntry) -> str:
     summary = entry.summary
-    figures: list[Cell] = [None] * (1 + len(mode.headline) + len(mode.counts))
+    figures = "," * (len(mode.headline) + len(mode.counts))
     if summary.tally:
         counts = dict(zip(mode.counts, summary.tally.counts, strict=True))
         warnings = sum(warning.count for side in summary.warnings for warning in side)
-        figures = [warnings, *(rate.of(counts) for rate in mode.headline_rates), *counts.values()]
+        rates = cells([rate.of(counts) for rate in mode.headline_rates])
+        figures = f"{warnings},{rates},{','.join(map(str, summary.tally.counts))}"
     outcome = "compared" if summary.tally else "unpairable"
-    names = entry.pair_id, entry.left, entry.right
-    return [*names, outcome, summary.reason, entry.status, entry.held_out, entry.group, *figures]
+    labels = outcome, summary.reason, entry.status, entry.held_out, entry.group
+    return f"{cells((entry.pair_id, entry.left, entry.right, *labels))},{figures}\n"

@@ -2,7 +2,9 @@
 
 import heapq
 from collections.abc import Callable, Sequence
+from itertools import chain
 from math import ceil
+from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
 Work = TypeVar("Work")
@@ -17,14 +19,20 @@ class Sizing(NamedTuple):
     at_most: int = MAX_BATCHES
 
 
-def split(work: Sequence[Work], cost: Callable[[Work], float], sizing: Sizing) -> list[list[Work]]:
-    """The costliest is placed first, each in the lightest batch. Batches keep the given order."""
-    costs = list(map(cost, work))
-    count = min(len(work), sizing.at_most, max(1, ceil(sum(costs) / sizing.seconds)))
+def split(
+    kinds: Sequence[Sequence[Work]], cost: Callable[[Work], float], sizing: Sizing
+) -> list[list[Work]]:
+    """Kind by kind, the costliest work is placed first, each piece in the lightest batch."""
+    ranked = [
+        sorted(((cost(each), each) for each in kind), key=itemgetter(0), reverse=True)
+        for kind in kinds
+    ]
+    total = sum(seconds for kind in ranked for seconds, _ in kind)
+    count = min(sum(map(len, kinds)), sizing.at_most, ceil(total / sizing.seconds))
     loads = [(0.0, index) for index in range(count)]
-    members: list[list[int]] = [[] for _ in loads]
-    for position in sorted(range(len(work)), key=costs.__getitem__, reverse=True):
+    batches: list[list[Work]] = [[] for _ in loads]
+    for seconds, work in chain.from_iterable(ranked):
         load, index = loads[0]
-        members[index].append(position)
-        heapq.heapreplace(loads, (load + costs[position], index))
-    return [[work[position] for position in sorted(batch)] for batch in members if batch]
+        batches[index].append(work)
+        heapq.heapreplace(loads, (load + seconds, index))
+    return batches

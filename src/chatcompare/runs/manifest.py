@@ -2,27 +2,17 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any
 
 from chatcompare.errors import InputError, MachineError
 from chatcompare.files import create_file, printable, read_bytes
 from chatcompare.runs.identity import pretty_json
 from chatcompare.runs.listing import Root, Source, check_root, is_inside, list_root
+from chatcompare.runs.provenance import Provenance
 
 Manifest = dict[str, Any]
 
 _NAMES_SHOWN = 10
-
-
-@dataclass(frozen=True)
-class Provenance:
-    """What a manifest says besides its files."""
-
-    run_id: str
-    identity: dict[str, str]
-    source_id: str
-    arguments: dict[str, str]
 
 
 def build_manifest(provenance: Provenance, hashes: Iterable[tuple[str, str]]) -> Manifest:

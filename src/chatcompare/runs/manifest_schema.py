@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, StrictInt, model_validator
 
-from chatcompare.runs.manifest import Provenance
+from chatcompare.runs.provenance import IDENTITY_KEYS, Provenance
 from chatcompare.validation import Settings
 
 
@@ -34,12 +34,6 @@ Identifier = Annotated[str, AfterValidator(_identifier)]
 RelativePath = Annotated[str, AfterValidator(_relative_path)]
 SchemaVersion = Annotated[StrictInt, AfterValidator(_version_one)]
 
-_KEYS_OF_KIND = {
-    "machine": ("implementation", "command", "build"),
-    "human": ("protocol", "cohort"),
-    "unspecified": (),
-}
-
 
 class Identity(Settings):
     """Who or what made a run."""
@@ -53,7 +47,7 @@ class Identity(Settings):
 
     @model_validator(mode="after")
     def _has_the_keys_of_its_kind(self) -> Self:
-        keys = ("kind", *_KEYS_OF_KIND[self.kind])
+        keys = ("kind", *IDENTITY_KEYS.get(self.kind, ()))
         if tuple(self.as_table()) != keys:
             raise ValueError(f"a {self.kind} identity has exactly the keys {', '.join(keys)}")
         return self

@@ -12,11 +12,11 @@ from chatcompare.files import printable, read_input
 from chatcompare.pipeline.comparison.planner import ComparisonPlanner, PlannedSide
 from chatcompare.pipeline.model import Job
 from chatcompare.runs.listing import Root, check_root
-from chatcompare.runs.manifest import Provenance
 from chatcompare.runs.manifest_schema import ManifestFile
 from chatcompare.runs.output import check_output
 from chatcompare.runs.pairing import FilePair, PairingRules
 from chatcompare.runs.plan_schema import PairOptions, Plan, Side, Transcription, read_plan
+from chatcompare.runs.provenance import Provenance
 from chatcompare.validation import validate, validate_json
 
 _UNSPECIFIED = "unspecified"
@@ -99,7 +99,7 @@ def _with_sources(
         shared = left_source or right_source or shared
     return [
         replace(
-            side, provenance=replace(side.provenance, source_id=side.provenance.source_id or shared)
+            side, provenance=side.provenance._replace(source_id=side.provenance.source_id or shared)
         )
         for side in (left, right)
     ]

@@ -17,13 +17,13 @@ from chatcompare.runs.identity import identity, pretty_json
 from chatcompare.runs.listing import Source
 from chatcompare.runs.manifest import (
     Manifest,
-    Provenance,
     build_manifest,
     hashes_of,
     require_readable,
     verify,
 )
 from chatcompare.runs.pairing import FilePair, Pairing, PairingRules, pair_files
+from chatcompare.runs.provenance import Provenance
 from chatcompare.version import ALGORITHM_VERSIONS, REPORT_VERSION
 
 if TYPE_CHECKING:

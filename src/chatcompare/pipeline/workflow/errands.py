@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from chatcompare.files import printable, replace_file
 from chatcompare.pipeline.fixtures.settings import FixtureSettings
 from chatcompare.pipeline.workflow.work_files import Message
-from chatcompare.runs.manifest import Provenance, author_manifest
+from chatcompare.runs.manifest import author_manifest
+from chatcompare.runs.provenance import Provenance
 
 
 @dataclass

@@ -10,7 +10,7 @@ from zlib import crc32
 
 from chatcompare.errors import ChatcompareError, machine_failures, run_reporting_failures
 from chatcompare.limits import MAX_FILE_BYTES, MEGABYTE
-from chatcompare.pipeline.model import Item
+from chatcompare.pipeline.model import Item, split_items
 from chatcompare.pipeline.workflow.lifeline import follow_lifeline
 from chatcompare.pipeline.workflow.work_files import (
     FAILURE,
@@ -22,7 +22,6 @@ from chatcompare.pipeline.workflow.work_files import (
     save,
 )
 from chatcompare.process import exit_now, tune_process
-from chatcompare.runs.batching import split
 from chatcompare.runs.listing import list_root
 
 # A node may be several times slower than the machine that the costs were measured on.
@@ -72,7 +71,7 @@ def freeze_plan(order_file: str, folder: str, *listing_files: str) -> None:
     schedule = plan(order.job, list(map(load, listing_files)))
     os.makedirs(folder, exist_ok=True)
     save(os.path.join(folder, SCHEDULE), schedule)
-    batches = split(list(schedule.missing.values()), lambda item: item.seconds, order.sizing)
+    batches = split_items(schedule.missing.values(), order.sizing)
     for index, batch in enumerate(batches):
         name = f"batch-{index}-{_needs(batch)}"
         save(os.path.join(folder, name), (schedule.output, schedule.recompute, batch))
