@@ -83,7 +83,7 @@ FOLDERS = {"left": "left", "right": "right", "output": "out"}
             FOLDERS | {"recompute": "perhaps"},
             "recompute: should be a valid boolean",
         ),
-        ("compare_runs", {"left": "left", "output": "out"}, "all of left, right and output"),
+        ("compare_runs", {"left": "left", "output": "out"}, "both left and right"),
         ("compare_runs", FOLDERS | {"right": "rite"}, "rite does not exist"),
         ("compare_runs", {"plan": "wrong.toml"}, "wrong.toml: unknown key 'outptu'"),
         ("l2_morphotag", FOLDERS, "l2_morphotag has nothing to do"),
@@ -94,6 +94,13 @@ def test_a_wrong_config_exits_2_before_writing(tmp_path, target, config, message
     done = snakemake(tmp_path, target, **config)
     assert (done.returncode, message in done.stderr) == (2, True), done.stderr
     assert not (tmp_path / "out").exists() and not (tmp_path / "results").exists()
+
+
+def test_two_folders_need_no_output(tmp_path):
+    snakemake(two_runs(tmp_path), left="left", right="right")
+    assert (
+        read_json(tmp_path / "results/latest/transcribe/report.json")["aggregate"]["included"] == 3
+    )
 
 
 def test_folder_names_that_look_like_numbers_stay_names(tmp_path):

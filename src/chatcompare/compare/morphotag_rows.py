@@ -1,6 +1,8 @@
 """A morphotag comparison's token rows and passages."""
 
 from collections.abc import Iterator
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -55,25 +57,31 @@ class MorphotagRows:
         self._codes = verdicts
         self._frame = RowFrame(columns)
         self._texts = list(map(_texts, columns.sides, columns.tokens))
-        # A table of the few verdicts that occur: a row for each field of a `Verdict`.
         distinct = where(np.bincount(verdicts))
         self._verdict_at = distinct.searchsorted(verdicts)
-        self._verdict_fields = np.empty((len(Verdict._fields), len(distinct)), object)
-        for index, code in enumerate(distinct.tolist()):
-            for field, value in enumerate(verdict(code)):
-                self._verdict_fields[field, index] = value
+        found = list(map(verdict, distinct.tolist()))
+        self._verdict_fields = {
+            name: np.fromiter(map(attrgetter(name), found), object, len(found))
+            for name in Verdict._fields
+        }
+
+    def _verdicts(self, columns: slice | Ints, *fields: str) -> list[list[Any]]:
+        """These fields of the columns' verdicts, of which only a few are distinct."""
+        return [
+            self._verdict_fields[name].take(self._verdict_at[columns]).tolist() for name in fields
+        ]
 
     def csv(self, span: slice, start: str) -> Iterator[str]:
         for piece in pieces(span):
             texts = (self._frame.text_cells(each[piece]) for each in self._texts)
-            yield self._frame.csv(
-                start, piece, *texts, self._verdict_fields[4, self._verdict_at[piece]].tolist()
-            )
+            yield self._frame.csv(start, piece, *texts, *self._verdicts(piece, "csv_cells"))
 
     def tokens(self, span: slice) -> Iterator[list[TaggedToken]]:
         for piece in pieces(span):
             texts = (each[piece] for each in self._texts)
-            verdicts = self._verdict_fields[:4].take(self._verdict_at[piece], axis=1).tolist()
+            verdicts = self._verdicts(
+                piece, "left_state", "right_state", "analysis_agreement", "differences"
+            )
             yield list(map(TaggedToken, *self._frame.fields(piece, *texts, *verdicts)))
 
     def passages(self) -> list[list[Passage]]:
@@ -87,8 +95,8 @@ class MorphotagRows:
         chosen = where((self._codes & ALL_AXES != 0) | (untagged & is_first))
 
         def changes(left_at: Places, right_at: Places) -> list[Struct]:
-            left_states, right_states, _, differences = (
-                self._verdict_fields[:4].take(self._verdict_at.take(chosen), axis=1).tolist()
+            left_states, right_states, differences = self._verdicts(
+                chosen, "left_state", "right_state", "differences"
             )
             return list(
                 map(

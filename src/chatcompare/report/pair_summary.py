@@ -16,7 +16,7 @@ class PairSummary(Struct, array_like=True):
     reason: str = ""
 
 
-encode_summary = msgspec.msgpack.Encoder().encode
+encode_summary = msgspec.msgpack.Encoder(order="deterministic").encode
 decode_summary = msgspec.msgpack.Decoder(PairSummary).decode
 
 

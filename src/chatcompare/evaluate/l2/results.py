@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-STATUSES = SPLICED, L2XXX, MISSING_MOR = "spliced", "l2xxx", "missing_mor"
+SPLICED, L2XXX, MISSING_MOR = "spliced", "l2xxx", "missing_mor"
 OUTCOMES = ("not_applicable", "aligned", "count_mismatch_in_file", "pipeline_absorbed_failure")
 
 

@@ -20,6 +20,8 @@ from chatcompare.runs.manifest_schema import RunDescription
 from chatcompare.runs.pairing import Match
 from chatcompare.validation import GivenPath, Settings, unknown_key, validate
 
+_RESULTS = "results"
+
 
 def _listed(given: object) -> object:
     return [each.strip() for each in given.split(",")] if isinstance(given, str) else given
@@ -39,16 +41,16 @@ class ComparisonEntry(Settings):
     def _has_a_plan_or_two_folders(self) -> Self:
         if self.plan and (self.left or self.right or self.match):
             raise ValueError("left, right and match do not go with plan; set them in the plan")
-        if not self.plan and not (self.left and self.right and self.output):
-            raise ValueError("give plan, or all of left, right and output")
+        if not self.plan and not (self.left and self.right):
+            raise ValueError("give plan, or both left and right")
         return self
 
     def job(self, place: str) -> Job:
         if self.plan:
             return job_from_plan_file(self.plan, self.modes, self.output)
-        assert self.left and self.right and self.output
+        assert self.left and self.right
         return job_from_folders(
-            self.left, self.right, self.output, self.modes, place, match=self.match
+            self.left, self.right, self.output or _RESULTS, self.modes, place, match=self.match
         )
 
 
