@@ -106,6 +106,7 @@ def reruns(bench: Bench) -> Iterator[Row]:
             unchanged_runs.append(run(_ALL_MODES, computed=0, reused=pairs))
         file = min((corpus.folder / "right").iterdir())
         for _ in range(bench.repeats):
+            os.sync()  # A person edits long after the last run has reached the disk.
             file.write_bytes(file.read_bytes().replace(b"@End", b"@Comment:\tchecked\n@End"))
             changed_runs.append(run(_ALL_MODES, computed=1, reused=pairs - 1))
     baseline = bench.record("one empty rule", replace(corpus, sizes=[]), 2, empty_runs)

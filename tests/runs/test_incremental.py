@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 from support import (
+    annotated,
     chat,
     chatcompare,
     contents,
@@ -170,3 +171,18 @@ def test_a_new_run_folder_shares_the_unchanged_files_of_the_last(study):
     chatcompare(*flags, cwd=study)
     links = sorted(path.stat().st_nlink for path in study.glob("out/latest/morphotag/pairs/*"))
     assert links == [1, 2, 2]
+
+
+def test_an_altered_file_is_not_shared_even_if_it_keeps_its_size_and_mtime(study):
+    flags = ("compare-runs", "morphotag", "--plan", "plan.toml")
+    write_files(
+        study, {f"{side}/long.cha": chat(*annotated("w " * 300)) for side in ("left", "right")}
+    )
+    chatcompare(*flags, cwd=study)
+    largest = max(study.glob("out/latest/morphotag/pairs/*"), key=lambda path: path.stat().st_size)
+    sound, status = largest.read_bytes(), largest.stat()
+    largest.write_bytes(sound.replace(b"true", b"null"))
+    os.utime(largest, ns=(status.st_atime_ns, status.st_mtime_ns))
+    write_files(study, {"left/b.cha": chat()})
+    chatcompare(*flags, cwd=study)
+    assert (largest.read_bytes(), largest.stat().st_nlink) == (sound, 1)

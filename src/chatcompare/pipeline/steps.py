@@ -59,15 +59,16 @@ def plan(job: Job, listings: list[list[Source]], *, dry_run: bool = False) -> Sc
 
 def aggregate(schedule: Schedule, cores: int, patience_seconds: float = 0) -> list[Outcome]:
     """Publish every run. A shared disk is given `patience_seconds` to show each record."""
-    # The largest go first, each to a process of its own if it is worth one.
-    runs = sorted(schedule.runs, key=_seconds, reverse=True)
-    processes = min(cores, max(1, sum(_seconds(run) > _WORTH_A_PROCESS_SECONDS for run in runs)))
+    runs = schedule.runs
+    # Runs that are worth a process each all start at once, and the system shares out the cores.
+    large = sum(_seconds(run) > _WORTH_A_PROCESS_SECONDS for run in runs)
+    processes = len(runs) if min(cores, large) > 1 else 1
 
-    def publish(index: int) -> tuple[str, Outcome]:
-        return runs[index].id, _publish(schedule, runs[index], cores // processes, patience_seconds)
+    def publish(index: int) -> tuple[int, Outcome]:
+        return index, _publish(schedule, runs[index], max(1, cores // processes), patience_seconds)
 
     outcomes = dict(in_processes(publish, len(runs), processes))
-    return [outcomes[run.id] for run in schedule.runs]
+    return [outcomes[index] for index in range(len(runs))]
 
 
 def _seconds(run: Run) -> float:

@@ -13,7 +13,7 @@ from chatcompare.errors import InputError
 from chatcompare.files import printable, read_bytes, temporary_name, write_bytes
 from chatcompare.runs.listing import is_inside
 from chatcompare.runs.outcome import Findings
-from chatcompare.runs.run_folder import Digests, Draft, is_intact, reveal
+from chatcompare.runs.run_folder import Digests, Draft, Previous, Stamp, is_intact, reveal
 from chatcompare.runs.store import Store, read_checked, write_checked
 
 HIDDEN_OUTPUT = ".chatcompare"  # The output proper, inside a folder of plain reports.
@@ -122,7 +122,8 @@ class Output:
             if seal and is_intact(folder, seal.digests):
                 self._write_seal(run_id, seal)  # Its time says which runs are the newest.
             else:
-                draft = self._draft(f"{scratch}/run", self.latest_id(kind), threads)
+                os.mkdir(f"{scratch}/run")
+                draft = Draft(f"{scratch}/run", self._previous(kind), threads)
                 try:
                     findings = write(draft)
                     draft.flush()
@@ -130,18 +131,25 @@ class Output:
                     draft.close()
                 seal = Seal(kind, item_ids, draft.digests, findings)
                 self._write_seal(run_id, seal)
+                if draft.stamps:
+                    write_checked(self._stamps(kind), msgspec.msgpack.encode(draft.stamps))
                 reveal(draft, folder)
             self._point_latest(kind, run_id, scratch)
             with suppress(FileNotFoundError):
                 os.unlink(os.path.join(self.leases, run_id))
         return seal.findings
 
-    def _draft(self, path: str, previous_id: str, threads: int) -> Draft:
-        os.mkdir(path)
-        previous = self.seal(previous_id)
-        return Draft(
-            path, self.run_folder(previous_id), previous.digests if previous else {}, threads
+    def _previous(self, kind: str) -> Previous:
+        run_id = self.latest_id(kind)
+        seal, stamps = self.seal(run_id), read_checked(self._stamps(kind))
+        return Previous(
+            self.run_folder(run_id),
+            seal.digests if seal else {},
+            {} if stamps is None else msgspec.msgpack.decode(stamps, type=dict[str, Stamp]),
         )
+
+    def _stamps(self, kind: str) -> str:
+        return os.path.join(self.path, "cache", f"{kind}.stamps")
 
     def _write_seal(self, run_id: str, seal: Seal) -> None:
         os.makedirs(self.seals, exist_ok=True)

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 from blake3 import blake3
 
@@ -15,16 +16,29 @@ from chatcompare.runs.store import Part
 Digests = dict[str, str]
 
 _HANDOVER_BYTES = 1 << 22  # Enough to be worth a thread's waking.
+_STAMPED_BYTES = 1 << 14  # A smaller file is hashed about as quickly as its stamp is taken.
+
+
+# A file's inode, size and two times. As ctime cannot be set, any change to the file moves it.
+Stamp = tuple[int, int, int, int]
+
+
+class Previous(NamedTuple):
+    """The last run folder of the same kind, whose files a new one may share."""
+
+    folder: str
+    digests: Digests
+    stamps: dict[str, Stamp]  # By digest: files as they were when known to be sound.
 
 
 class Draft:
     """A run folder being written. `digests` has the hash of each file so far."""
 
-    def __init__(self, path: str, previous: str, previous_digests: Digests, threads: int) -> None:
+    def __init__(self, path: str, previous: Previous, threads: int) -> None:
         self.path = path
         self.digests: Digests = {}
+        self.stamps: dict[str, Stamp] = {}
         self._previous = previous
-        self._previous_digests = previous_digests
         self._folders = {""}
         self._waiting: list[tuple[str, Part]] = []
         self._waiting_bytes = 0
@@ -83,18 +97,30 @@ class Draft:
 
     def _place_all(self, parts: list[tuple[str, Part]]) -> None:
         for name, part in parts:
-            if not (self._previous_digests.get(name) == part.blake3 and self._share(name, part)):
-                with open_for_writing(f"{self.path}/{name}") as write:
+            path = f"{self.path}/{name}"
+            if not self._share(name, part):
+                with open_for_writing(path) as write:
                     for piece in part:
                         write(piece)
+            # A clock of whole seconds could hide an edit made soon after.
+            if part.size > _STAMPED_BYTES and (stamp := _stamp(path))[-1] % 10**9:
+                self.stamps[part.blake3] = stamp
 
     def _share(self, name: str, part: Part) -> bool:
         """Link the last run's copy if it is sound: that takes less time, and no more disk."""
-        if holds(f"{self._previous}/{name}", part.blake3):
+        previous = self._previous
+        path, known = f"{previous.folder}/{name}", previous.stamps.get(part.blake3)
+        if previous.digests.get(name) == part.blake3:
             with suppress(OSError):
-                os.link(f"{self._previous}/{name}", f"{self.path}/{name}")
-                return True
+                if (known and known == _stamp(path)) or holds(path, part.blake3):
+                    os.link(path, f"{self.path}/{name}")
+                    return True
         return False
+
+
+def _stamp(path: str) -> Stamp:
+    status = os.stat(path)
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def holds(path: str, digest: str) -> bool:

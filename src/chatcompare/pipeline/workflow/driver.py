@@ -5,6 +5,7 @@ is stale, and a killed run leaves no lock or half-made output in the next one's 
 """
 
 import atexit
+import gc
 import os
 import shutil
 import sys
@@ -108,6 +109,7 @@ class Driver:
         for thread in threading.enumerate():
             if isinstance(thread, threading.Timer):
                 thread.cancel()
+        gc.freeze()  # Spares the interpreter a search of all Snakemake's objects as it exits.
         exit_code = self._report(succeeded)
         if exit_code and not self._errors.has_others:
             sys.exit(exit_code)
