@@ -19,12 +19,12 @@ from chatcompare.version import ALGORITHM_VERSIONS, REPORT_VERSION
 RECORDS = {
     ("transcribe", 1): "5782294426af25b6",
     ("morphotag", 1): "c52283a5758372b9",
-    ("align", 1): "9276cbe2aff6ca73",
+    ("align", 1): "41883b09747347aa",
     ("l2_morphotag", 1): "9ea5b0acf1a52264",
     ("utr_alignment", 1): "fbbfa43f6dd88e45",
     ("utseg_replay", 1): "4f9a79f103d842b1",
 }
-RUN_FOLDERS = {(1, 1, 1, 1, 1, 1, 1): "de61a286b75a0729"}
+RUN_FOLDERS = {(1, 1, 1, 1, 1, 1, 1): "fa184b867b2e754d"}
 
 
 def digest(chunks):

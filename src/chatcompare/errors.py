@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 CHECK_FAILED = 1
@@ -26,6 +26,15 @@ class MachineError(ChatcompareError):
     """The machine failed: a full disk, no permission, a killed worker."""
 
     exit_code = MACHINE_FAILURE
+
+
+def nearest_hint(name: str, names: Iterable[str]) -> str:
+    """The end of a message about a name that does not exist."""
+    from difflib import get_close_matches
+
+    return "".join(
+        f"; the nearest is {each!r}" for each in get_close_matches(name, list(names), n=1)
+    )
 
 
 @contextmanager

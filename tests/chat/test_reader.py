@@ -86,6 +86,7 @@ def test_words_of_each_domain(written, mor, wor):
         ("a snail> [/] snail .", "a snail", "unmatched_mark"),
         ("(a snail hides .", "a snail hides", "unmatched_mark"),
         ("look.There it is .", "look There it is", "words_after_terminator"),
+        ("look +/. [+ bch] now", "look now", "words_after_terminator"),
         ("snail - | hides .", "snail hides", "stray_punctuation"),
         ("snail \x155_90 hides . •5_90•", "snail hides", "malformed_bullet"),
     ],
@@ -140,7 +141,7 @@ def test_only_real_line_ends_count():
 
 def test_an_indented_utterance_keeps_its_speaker():
     transcript = Transcript(
-        chat("*CHI:\tone .", " *MOT:\ttwo .", "@Comment:\tas in", "\t*FAT: no .")
+        chat("*CHI:\tone .", "\t*MOT: two .", "@Comment:\tas in", "\t*FAT: no .")
     )
     assert (transcript.speakers, warnings(transcript)) == (["CHI", "MOT"], {"indented_tier": [6]})
 
@@ -163,6 +164,7 @@ def test_a_file_may_lack_utterances_or_its_end():
         (chat("*:\tno ."), 5, "speaker code and a colon"),
         (chat("*CHI:\tyes [= sure .", "*MOT:\tno] ."), 5, "unbalanced square"),
         (chat("*CHI:\tyes .", "*MOT:\tno] ."), 6, "unbalanced square"),
+        (chat("*CHI:\ta [: b c [/] d ."), 5, "unbalanced square"),
         (chat("*CHI:\tyes .") + b"*MOT:\tno .\n", 7, "follows the @End"),
     ],
 )

@@ -1,10 +1,19 @@
+import gc
+import weakref
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support import annotated, chat
 
 from chatcompare.arrays import where_sparse
 from chatcompare.chat import tier_text, tokenizer
+from chatcompare.chat.lexicon import Lexicon
+from chatcompare.chat.transcript import Transcript
+from chatcompare.compare.modes import MODES
+from chatcompare.compare.options import Options
+from chatcompare.compare.transcripts import compare_transcripts
 
 # Lengths on both sides of a slot's, and tokens that differ only in their last byte.
 tokens = st.builds(
@@ -20,17 +29,17 @@ texts = st.lists(tokens | st.sampled_from([b" ", b"\t", b"\n\t", b"\r", b"\f"]),
 @pytest.mark.parametrize("words", [4, 8])
 @given(st.lists(texts, max_size=5))
 def test_the_cache_changes_nothing_even_when_every_slot_is_contested(monkeypatch, words, texts):
-    monkeypatch.setattr(tokenizer, "_SLOT_BITS", 2)
+    monkeypatch.setattr(tokenizer, "_MAX_SLOT_BITS", 2)
     learnt = []
 
     def learn(token):
         learnt.extend([token] * (len(token) % 3))
         return range(len(learnt) - len(token) % 3, len(learnt))
 
-    splitter = tokenizer.Tokenizer(learn, words)
+    splitter = tokenizer.Tokenizer(words)
     for text in texts * 2:
         expected = [token for token in text.split() for _ in range(len(token) % 3)]
-        assert [learnt[number] for number in splitter.encode(text)] == expected
+        assert [learnt[number] for number in splitter.encode(text, learn)] == expected
     assert len(splitter) == len(set(b" ".join(texts).split()))
 
 
@@ -49,3 +58,17 @@ def test_joined_tiers_hold_each_tier_and_nothing_of_its_neighbours(monkeypatch, 
     pieces = tier_text.joined_tiers(data, bounds[:-1:2], bounds[1::2], b"ab")
     found = filter(None, b"".join(pieces).split(b"\r"))
     assert list(found) == [b"ab" + tier[2:] for tier in tiers[::2]]
+
+
+@pytest.mark.parametrize("mode", MODES.values(), ids=MODES)
+def test_a_lexicon_is_freed_without_waiting_for_the_cycle_collector(mode):
+    lexicon = Lexicon()
+    sides = (Transcript(chat(*annotated("a b")), lexicon) for _ in range(2))
+    gc.disable()
+    try:
+        compare_transcripts(*sides, mode, Options())
+        watched = weakref.ref(lexicon)
+        del lexicon, sides
+        assert watched() is None
+    finally:
+        gc.enable()

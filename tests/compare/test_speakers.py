@@ -104,3 +104,8 @@ def test_a_map_naming_a_missing_speaker_is_unpairable(compare, mode):
     with pytest.raises(UnpairableError, match="names Q") as error:
         compare(turns(A="one"), turns(X="one"), mode, speaker_map={"A": "Q"})
     assert error.value.reason["kind"] == "invalid_speaker_map"
+
+
+def test_commas_are_no_shared_words(compare):
+    result = compare(turns(A="a , b", B="c d"), turns(A="e f", B="g , h"), "morphotag")
+    assert result["speaker_map"] == {"A": "A", "B": "B"}

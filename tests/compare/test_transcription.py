@@ -178,3 +178,16 @@ def test_context_stays_short_in_an_unsegmented_transcript(compare):
 def test_a_bad_tier_that_the_mode_does_not_use_is_not_even_noticed(compare):
     result = compare(chat("*CHI:\tgo .", "%mor:\t|||", "%wor:\t[ •"), "*CHI:\tgo .")
     assert (edits(result), result["left_warnings"]) == ((0, 1), [])
+
+
+def test_an_exclusion_takes_no_letter_out_of_another_word(compare):
+    sides = ["*CHI:\ta cat ."] * 2
+    assert edits(compare(*sides, exclusion_tokens=["a"], transcription={"unit": "character"})) == (
+        0,
+        3,
+    )
+
+
+def test_a_rule_leaves_a_word_of_another_language_alone(compare):
+    sides = "*CHI:\ter er@s:deu kommt@s:deu .", "*CHI:\tkommt@s:deu ."
+    assert edits(compare(*sides, transcription={"normalize": ["fillers"]})) == (1, 2)

@@ -69,6 +69,7 @@ def test_retraces_fillers_and_fragments_change_no_row(insertions):
         ("a@si b@sl c@sas d@s$n", "eng, spa", "d:spa"),
         ("<a <b> [@s:deu] , c@s:fra> [@s] d", "eng, spa", "a:spa b:deu c:fra"),
         ("a [: b@s c d@s] e@s [: f g]", "eng, spa", "b:spa d:spa e:spa"),
+        ("<a b> [@s] [: c]", "eng, spa", "a:spa"),
         ("a@s:fra [: b c@s]", "eng, spa", "c:spa"),
     ],
 )

@@ -83,3 +83,38 @@ def test_a_pair_that_one_comparison_lacks_is_left_out_of_both(compared):
 def test_refusals_give_the_reason(compared, sides, keys, reason):
     done = chatcompare("contrast", compared("review", "old"), compared(*sides, **keys))
     assert (done.returncode, done.stdout, reason in done.stderr) == (2, "", True), done.stderr
+
+
+def test_maps_that_score_different_words_are_refused(tmp_path, compared):
+    for side in ("review", "old"):
+        write_files(tmp_path / side, {"00.cha": chat("*CHI:\tone .", "*MOT:\ttwo .")})
+    runs = compared("review", "old"), compared("review", "old", speaker_map={"CHI": "CHI"})
+    with pytest.raises(library.InputError, match=r"00\.cha, one scores 2 words and the other 1"):
+        library.contrast_runs(*runs)
+
+
+@pytest.mark.parametrize(
+    ("mode", "before", "after", "ranked_by"),
+    [
+        ("transcribe", ["*CHI:\txxx ."], ["*CHI:\tbye now ."], "wer_rate"),
+        (
+            "morphotag",
+            ["*CHI:\ta .", "%mor:\tn|a ."],
+            ["*CHI:\ta .", "%mor:\tn|b ."],
+            "lemma_agreement_rate",
+        ),
+    ],
+)
+def test_a_pair_that_moved_on_any_figure_is_listed(
+    tmp_path, compared, mode, before, after, ranked_by
+):
+    write_run(tmp_path / "new", [0, 0, 0])
+    for side, lines in (("review", before), ("new", after)):
+        write_files(tmp_path / side, {"01.cha": chat(*lines)})
+    result = library.contrast_runs(
+        compared("review", "review", mode), compared("review", "new", mode)
+    )
+    assert (result["ranked_by"], [each["shared_artifact"] for each in result["moved_most"]]) == (
+        ranked_by,
+        ["01.cha"],
+    )

@@ -190,3 +190,10 @@ def test_a_pair_that_one_side_left_untagged_is_a_suspect(tmp_path):
     tagged = annotated("w " * 40)
     (suspect,) = aggregate_of(tmp_path, {"a": (tagged[:1], tagged)}, "morphotag")["suspect_pairs"]
     assert suspect["detail"] == "the left has 0 tagged words and the right has 40"
+
+
+def test_losing_a_speaker_lowers_the_timed_coverage_and_is_pointed_out(tmp_path):
+    kept = annotated("oh " * 10, "MOT")
+    aggregate = aggregate_of(tmp_path, {"a": (annotated("w " * 30) + kept, kept)}, "align")
+    assert aggregate["timed_coverage_rate"] == 1 / 4
+    assert aggregate["suspect_pairs"][0]["detail"] == "the left has 40 words and the right has 10"

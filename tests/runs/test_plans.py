@@ -47,7 +47,7 @@ def pair(left, right=None, more=""):
         (plan(pair("../right/a.cha")), "pairs[0].left: '../right/a.cha' must be relative"),
         (
             plan(pair("aa.cha")),
-            "pairs[0].left: there is no aa.cha in the left run; the nearest is a.cha",
+            "pairs[0].left: there is no aa.cha in the left run; the nearest is 'a.cha'",
         ),
         (plan(pair("a.cha"), pair("b.cha", "a.cha")), "pairs[1].right: a.cha is already in a pair"),
         (plan(pair("a.cha", more='aggregate = { status = "held_out" }')), "reason"),

@@ -18,8 +18,9 @@ from chatcompare.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, megabytes
 
 HEADER, MAIN, DEPENDENT, CONTINUATION, BLANK = b"@*%\t\n"
 
-# A tab before `*CHI: ` may be a comment that quotes a line; any other indent is a slip.
+# A tab before `*CHI: ` may continue a comment that quotes a line, but never a main tier.
 _INDENTED_TIER = re.compile(r"\s+(?=[*%][^\s:]+:\t)|[^\S\t]\s*(?=[*%][^\s:]+:\s|@End\s*$)")
+_INDENTED_UTTERANCE = re.compile(r"\s+(?=\*[^\s:]+:\s)")
 _LABEL = re.compile(r"[@*%]([^:\t\n]*):?\s*")
 _LOWER_CASE = int.from_bytes(b"\0   ", "little")  # Sets the case bit of three letters.
 _ENDS_LABEL = np.isin(np.arange(256), list(b": \t\n"))
@@ -77,11 +78,14 @@ class Layout:
         """Settle, in place, the lines that are neither an entry's first nor plainly its next."""
         second = self._bytes.take(starts[:-1] + 1)
         plain = (kinds == CONTINUATION) & (second > ord(" ")) & ~_OPENS_ENTRY.take(second)
+        entry_above = np.maximum.accumulate(np.arange(len(kinds)) * _OPENS_ENTRY.take(kinds))
         for index in where(~(plain | _OPENS_ENTRY.take(kinds) | (kinds == BLANK))).tolist():
             line = self._data[starts[index] : starts[index + 1]].decode()
             if line.isspace():
                 kinds[index] = BLANK
-            elif indent := _INDENTED_TIER.match(line):
+            elif indent := _INDENTED_TIER.match(line) or (
+                kinds[entry_above[index]] == MAIN and _INDENTED_UTTERANCE.match(line)
+            ):
                 kinds[index] = ord(line[indent.end()])
                 starts[index] += len(indent[0].encode())
                 self.warnings.add("indented_tier", [int(lines[index])])

@@ -62,6 +62,7 @@ _PLAIN_KINDS = {
     "linker": Kind.LINKER,
     "separator": Kind.SEPARATOR,
 }
+_UNCLOSED_REPLACEMENT = re.compile(r"\[\s*:[^\[]*\[")
 _CODE = re.compile(
     r"""
     (?P<RETRACE>/{1,3}|/-|/\?)
@@ -134,7 +135,8 @@ def _lexemes_of(group: str, written: str) -> list[Lexeme]:
 
 def _read_code(written: str) -> list[Lexeme]:
     written = " ".join(written.split())
-    if not (written[0] == "[" and written[-1] == "]"):
+    # Free text may hold a `[`. In a replacement, one would pass a lost `]` off as more words.
+    if not (written[0] == "[" and written[-1] == "]") or _UNCLOSED_REPLACEMENT.match(written):
         fault = f"unbalanced square brackets at {written[:40]!r}"
         return [Lexeme(Kind.MARK, written, fault=fault)]
     inside = written[1:-1].strip()
@@ -149,7 +151,7 @@ def _read_code(written: str) -> list[Lexeme]:
     if code.kind is Kind.SWITCH:
         code.language = marked_language(inside)
     if code.kind is Kind.REPLACEMENT:
-        return [code, *map(_as_target, lex(inside[1:].replace("[", " ")))]
+        return [code, *map(_as_target, lex(inside[1:]))]
     return [code]
 
 

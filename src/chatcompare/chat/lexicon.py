@@ -36,7 +36,7 @@ class Lexicon:
         self.forms = array("i")  # In `speakers` for a speaker, and otherwise in `folded`.
         self.folded: Numbering[str] = Numbering()
         self.speakers: Numbering[str] = Numbering()
-        self._tokens = Tokenizer(self._learn, words=4)
+        self._tokens = Tokenizer(words=4)
         self._tables: dict[Hashable, Any] = {}
 
     def __len__(self) -> int:
@@ -52,7 +52,7 @@ class Lexicon:
     def encode(self, texts: Iterable[bytes], on_bullets: Callable[[bytes], bytes]) -> Ints:
         """The lexemes of joined tiers. Each starts with a speaker."""
         parts = [
-            self._tokens.encode(_hold_spaces(on_bullets(with_real_delimiters(text))))
+            self._tokens.encode(_hold_spaces(on_bullets(with_real_delimiters(text))), self._learn)
             for text in texts
         ]
         return parts[0] if len(parts) == 1 else np.concatenate(parts)

@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -39,8 +39,8 @@ class Tagset:
         self.hosts = array("i")
         self.relations: Numbering[str] = Numbering()
         self._entries = array("i")  # Index, head and relation of each %gra entry.
-        self._mor = Tokenizer(self._learn_mor, words=8)
-        self._gra = Tokenizer(self._learn_gra, words=4)
+        self._mor = Tokenizer(words=8)
+        self._gra = Tokenizer(words=4)
         self._add(START, MorItem("", ()))
         self._entries.extend([TIER_INDEX, ROOT, self.relations.number("")])
 
@@ -49,11 +49,13 @@ class Tagset:
 
     def encode_mor(self, texts: Iterable[bytes]) -> Ints:
         """Item numbers, with a `START` before each tier."""
-        return _encode(texts, self._mor)
+        return _encode(texts, self._mor, self._learn_mor)
 
     def encode_gra(self, texts: Iterable[bytes]) -> Ints:
         """Indices, heads and relations, with a `TIER_INDEX` before each tier."""
-        return look_up(self._entries, _encode(texts, self._gra) * 3 + _ENTRY_FIELDS)
+        return look_up(
+            self._entries, _encode(texts, self._gra, self._learn_gra) * 3 + _ENTRY_FIELDS
+        )
 
     def _learn_mor(self, token: bytes) -> range:
         if token == TIER_START:
@@ -100,9 +102,9 @@ def _bare(text: str) -> MorItem:
     return MorItem(text, (Chunk("punct", text, ()),))
 
 
-def _encode(texts: Iterable[bytes], tokenizer: Tokenizer) -> Ints:
+def _encode(texts: Iterable[bytes], tokenizer: Tokenizer, learn: Callable[[bytes], range]) -> Ints:
     texts = map(drop_bullets, texts)
     spaced = (
         text if b"\xa0" not in text else text.replace(_NO_BREAK_SPACE, b" ") for text in texts
     )
-    return np.concatenate(list(map(tokenizer.encode, spaced)))
+    return np.concatenate([tokenizer.encode(text, learn) for text in spaced])

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from functools import cache
+from itertools import filterfalse
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from chatcompare.arrays import Ints, Memo, ranges, where
+from chatcompare.arrays import Ints, ranges, where
 
-_SLOT_BITS = 17
+_MAX_SLOT_BITS = 18
 _SIZE_BITS = 24
 _TAB, _SPACE = b"\t "
 _CONTROL_SPACES = len(b"\t\n\v\f\r")
@@ -17,21 +18,18 @@ _MIXERS = np.array([pow(0x9E3779B97F4A7C15, n, 1 << 64) for n in range(1, 9)], n
 
 
 class Tokenizer:
-    """`learn` gives each distinct token its run of numbers, and is called once for it.
+    """Gives each distinct token the run of numbers that `learn` gave it when it was first met.
 
     A dictionary holds what was learnt. Before it stands a cache that numpy searches for all of a
     text's tokens at once. A slot is `words` 64-bit words: a token padded with zeros, and then
     its run. A token too long for a slot, or whose slot was taken, is found in the dictionary.
     """
 
-    def __init__(self, learn: Callable[[bytes], range], words: Literal[4, 8]) -> None:
-        def learn_packed(token: bytes) -> int:
-            run = learn(token)
-            return run.start << _SIZE_BITS | len(run)
-
-        self._runs = Memo(learn_packed)
+    def __init__(self, words: Literal[4, 8]) -> None:
+        self._runs: dict[bytes, int] = {}
         self._words = words
-        self._slots = np.zeros((1 << _SLOT_BITS, words), np.uint64)
+        self._slot_bits = 0
+        self._slots = np.zeros((1, words), np.uint64)
         self._window = np.dtype((np.void, 8 * words))
         self._masks = _key_masks(words)
         # A slot's comparison, one byte a word, is read as one integer. Only the run may differ.
@@ -41,7 +39,7 @@ class Tokenizer:
     def __len__(self) -> int:
         return len(self._runs)
 
-    def encode(self, text: bytes) -> Ints:
+    def encode(self, text: bytes, learn: Callable[[bytes], range]) -> Ints:
         width = self._window.itemsize
         text = b"".join((b" ", text, b" " * width))
         data = np.frombuffer(text, np.uint8)
@@ -49,16 +47,17 @@ class Tokenizer:
         edges = where(is_space[1:] != is_space[:-1])
         starts, ends = edges[::2], edges[1::2]  # Each less one.
 
+        self._make_room(len(self._runs) + len(starts) // 4)
         windows = np.ndarray(len(text) - width, self._window, text, offset=1, strides=(1,))
         keys = windows[starts].view(np.uint64).reshape(-1, self._words)
         keys &= self._masks.take(ends - starts, axis=0, mode="clip")
-        places = (keys.dot(_MIXERS[: self._words]) >> 64 - _SLOT_BITS).view(np.int64)
+        places = (keys.dot(_MIXERS[: self._words]) >> 64 - self._slot_bits).view(np.int64)
         found = self._slots.take(places, axis=0)
         runs = found[:, -1].view(np.int64)
 
         if len(missed := where((found != keys).view(self._verdict).ravel() != self._hit)):
             spans = zip(starts.take(missed).tolist(), ends.take(missed).tolist(), strict=True)
-            runs[missed] = self._runs.each([text[start + 1 : end + 1] for start, end in spans])
+            runs[missed] = self._runs_of([text[start + 1 : end + 1] for start, end in spans], learn)
             # Only a token that ends in padding is kept, so a longer one can never match it.
             kept = missed[(ends - starts).take(missed) < width - 8]
             keys[kept, -1] = runs.take(kept)
@@ -66,6 +65,20 @@ class Tokenizer:
 
         firsts, sizes = runs >> _SIZE_BITS, runs & (1 << _SIZE_BITS) - 1
         return firsts if (sizes == 1).all() else ranges(firsts, sizes)
+
+    def _make_room(self, tokens: int) -> None:
+        """The cache starts small, as a lexicon may serve only one short file, and grows empty."""
+        bits = min(tokens.bit_length() + 2, _MAX_SLOT_BITS)
+        if bits > self._slot_bits:
+            self._slot_bits = bits
+            self._slots = np.zeros((1 << bits, self._words), np.uint64)
+
+    def _runs_of(self, tokens: list[bytes], learn: Callable[[bytes], range]) -> list[int]:
+        runs = self._runs
+        for token in filterfalse(runs.__contains__, tokens):
+            run = learn(token)
+            runs[token] = run.start << _SIZE_BITS | len(run)
+        return list(map(runs.__getitem__, tokens))
 
 
 @cache

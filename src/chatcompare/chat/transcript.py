@@ -30,7 +30,6 @@ from chatcompare.limits import MAX_SPEAKERS
 
 _ALL_ROLES = 0xFFFF
 _SPEAKER, _TERMINATOR = int(Kind.SPEAKER), int(Kind.TERMINATOR)
-_IS_CONTENT = np.array([kind not in (Kind.SPEAKER, Kind.POSTCODE) for kind in range(len(Kind) + 1)])
 
 
 class Transcript:
@@ -108,7 +107,7 @@ class Transcript:
                     raise ChatError(line, lexeme.fault)
                 self.warnings.add(lexeme.warning, (line,))
         terminators = where(self.kinds[:-1] == _TERMINATOR)
-        if len(inner := terminators[_IS_CONTENT.take(self.kinds.take(terminators + 1))]):
+        if len(inner := terminators[self.kinds.take(terminators + 1) != _SPEAKER]):
             words = self.positions(SLOT)
             following = ending_in(self.utterance_at.take(words), -1).take(words.searchsorted(inner))
             self._warn(

@@ -35,6 +35,9 @@ _LOST_BULLET = re.compile(r"[0-9]+_[0-9]+")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _STRAIGHT_APOSTROPHES = str.maketrans("’‘", "''")
 
+_TWO_LETTER_CODES = {
+    "de": "deu", "en": "eng", "es": "spa", "fr": "fra", "it": "ita", "nl": "nld", "pt": "por",
+}  # fmt: skip
 _LONGEST_WORD = 500
 _UNTRANSCRIBED = frozenset({"xxx", "yyy", "www", "xx", "yy"})
 _KIND_OF_PREFIX = {None: Kind.WORD, "&-": Kind.FILLER} | dict.fromkeys(
@@ -112,6 +115,11 @@ def marked_language(suffix: str) -> str:
     if marker is None:
         return ""
     return UNKNOWN_LANGUAGE if marker["digit"] else (marker["codes"] or OTHER_LANGUAGE).lower()
+
+
+def three_letter_code(language: str) -> str:
+    """Older corpora write two letters. Only languages that have word lists here are known."""
+    return _TWO_LETTER_CODES.get(language, language)
 
 
 def _cleaned(body: str) -> str:

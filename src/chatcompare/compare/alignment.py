@@ -44,7 +44,8 @@ def compare(
     passages = rows.passages(options.review_threshold_ms)
 
     def comparison(index: int, speakers: Speakers) -> Comparison:
-        totals, by_role = speakers.add_up(counts[index], len(ALIGN.counts))
+        alone = map(_without_partner, speakers.scored[len(speakers.matched) :])
+        totals, by_role = speakers.add_up([*counts[index], *alone], len(ALIGN.counts))
         span = columns.of_file(index)
         signed = shifts[:, span].compress(timed[span], axis=1)
         start_deltas, end_deltas = map(describe_sorted, np.sort(np.abs(signed)))
@@ -114,6 +115,16 @@ def _mismatch(left: Side, right: Side, pair: SpeakerPair, first: int) -> Unpaira
     )
 
 
+def _without_partner(pair: SpeakerPair) -> list[int]:
+    """Such a speaker has no times to compare, but losing one must lower the coverage."""
+    words = {
+        "left_words": pair.sizes[0],
+        "right_words": pair.sizes[1],
+        "words_of_either_side": sum(pair.sizes),
+    }
+    return [words.get(name, 0) for name in ALIGN.counts if not name.startswith("unscored")]
+
+
 def _count(
     columns: Columns, left: Times, right: Times, timed: Bools, shifts: Ints
 ) -> list[list[int]]:
@@ -122,6 +133,7 @@ def _count(
     timed_tokens = sums(timed)
     counts: list[list[int]] = np.vstack(
         (
+            *[gaps(columns.bounds)] * 3,
             *(gaps(columns.bounds), timed_tokens, 2 * timed_tokens),
             *(sums(side.states == _STATES) for side in (left, right)),
             sums((deltas <= _TOLERANCES_MS) & timed).sum(1),

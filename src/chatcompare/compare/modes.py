@@ -152,6 +152,7 @@ ALIGN = Mode(
     "align",
     "alignment",
     counts=(
+        *("left_words", "right_words", "words_of_either_side"),
         *("compared_tokens", "timed_tokens", "boundaries"),
         *(f"{side}_{state}" for side in SIDES for state in TIMING_STATES),
         *(f"boundaries_within_{limit}_ms" for limit in TOLERANCES_MS),
@@ -178,7 +179,7 @@ ALIGN = Mode(
             unit="ms",
         ),
         Rate("end_bias", "End bias (right - left)", "end_shift_sum_ms", "timed_tokens", unit="ms"),
-        Rate("timed_coverage", "Words timed on both sides", "timed_tokens", "compared_tokens"),
+        Rate("timed_coverage", "Words timed on both sides", "timed_tokens", "words_of_either_side"),
         *(
             Rate(f"{side}_{state}", f"{side.title()} {state}", f"{side}_{state}", "compared_tokens")
             for side in SIDES

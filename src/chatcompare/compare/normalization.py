@@ -2,6 +2,7 @@
 
 import re
 
+from chatcompare.chat.words import three_letter_code
 from chatcompare.compare.options import Normalization
 
 _FILLERS = {
@@ -11,7 +12,6 @@ _FILLERS = {
     "nld": frozenset({"uh", "uhm", "eh", "ehm", "hm"}),
     "spa": frozenset({"eh", "em", "ehm", "mm", "mmm"}),
 }
-_TWO_LETTER_CODES = {"en": "eng", "de": "deu", "fr": "fra", "nl": "nld", "es": "spa"}
 
 _COLLOQUIAL = {
     "gonna": "going to", "wanna": "want to", "gotta": "got to", "hafta": "have to",
@@ -35,7 +35,7 @@ _COMPOUND_JOINT = re.compile(r"[-_+]")
 
 def rule_language(language: str) -> str:
     """The language under which rules are listed, or "" if it has none."""
-    language = _TWO_LETTER_CODES.get(language, language)
+    language = three_letter_code(language)
     return language if language in _FILLERS else ""
 
 

@@ -1,11 +1,13 @@
 """Which left speaker is which right speaker, in each pair of files."""
 
+import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from chatcompare.arrays import Ints, where
+from chatcompare.chat.lexer import TAG_MARKERS
 from chatcompare.compare.assignment import Assignment, best_assignment
 from chatcompare.compare.options import Options
 from chatcompare.compare.results import UnpairableError
@@ -77,7 +79,10 @@ class Speakers:
     def add_up(
         self, rows: Sequence[list[int]], width: int
     ) -> tuple[list[int], dict[str, list[int]]]:
-        """The sum of the first pairs' counts, with the words of the rest; and sums by role."""
+        """The sum of the `scored` pairs' counts, and the sums by role.
+
+        A row lacks the last two of a mode's `width` counts: the unscored words of each side.
+        """
         by_role: dict[str, list[list[int]]] = {}
         for index, pair in enumerate(self.matched + self.unmatched):
             row = [*rows[index], 0, 0] if index < len(rows) else [*[0] * (width - 2), *pair.sizes]
@@ -145,18 +150,22 @@ class Speakers:
 
 def match_speakers(left: Side, right: Side, options: Options) -> list[Speakers | UnpairableError]:
     """For each pair of files, its speakers or the reason that they cannot be paired."""
-    scratch = np.empty(len(left.transcript.lexicon.folded.values), np.intp)
+    folded = left.transcript.lexicon.folded
+    no_words = np.array(folded.numbers(TAG_MARKERS))
+    scratch = np.empty(len(folded.values), np.intp)
     matches: list[Speakers | UnpairableError] = []
     for files in zip(left.files, right.files, strict=True):
         try:
-            matches.append(Speakers(*files, _shared_words(left, right, *files, scratch), options))
+            matches.append(
+                Speakers(*files, _shared_words(left, right, *files, no_words, scratch), options)
+            )
         except UnpairableError as error:
             matches.append(error)
     return matches
 
 
 def _shared_words(
-    left: Side, right: Side, on_left: FileSide, on_right: FileSide, numbers: Ints
+    left: Side, right: Side, on_left: FileSide, on_right: FileSide, no_words: Ints, numbers: Ints
 ) -> list[list[int]]:
     """The multiset overlap of each left speaker's words with each right speaker's."""
     # Renumber the left's forms from 1 without sorting them. Any other form becomes 0.
@@ -166,9 +175,10 @@ def _shared_words(
     numbers[forms] = indices
     distinct = forms[numbers.take(forms) == indices]
     numbers[distinct] = indices[: len(distinct)] + 1
+    numbers[no_words] = 0
 
     def counts(side: Side, span: slice) -> Ints:
-        return np.bincount(numbers.take(side.forms[span]), minlength=len(distinct) + 1)
+        return np.bincount(numbers.take(side.forms[span]), minlength=len(distinct) + 1)[1:]
 
     if not on_right.spans:
         return [[] for _ in on_left.spans]
@@ -186,4 +196,10 @@ def _column_sums(rows: list[list[int]]) -> list[int]:
 
 
 def _as_toml(speaker_map: dict[str, str]) -> str:
-    return "{ " + ", ".join(f'{left} = "{right}"' for left, right in speaker_map.items()) + " }"
+    return (
+        "{ "
+        + ", ".join(
+            f"{json.dumps(left)} = {json.dumps(right)}" for left, right in speaker_map.items()
+        )
+        + " }"
+    )

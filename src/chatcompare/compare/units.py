@@ -1,5 +1,6 @@
 """Turns a transcript's words into the units that transcription counts."""
 
+import weakref
 from array import array
 from functools import cache
 from itertools import pairwise
@@ -43,7 +44,7 @@ class _UnitTable:
     """For each lexeme, its unit's number or, if it is not one unit, where its rewrite is."""
 
     def __init__(self, lexicon: Lexicon, scoring: Scoring) -> None:
-        self._lexicon = lexicon
+        self._lexicon = weakref.proxy(lexicon)  # It holds this table, and is large.
         self._scoring = scoring
         self._exclusions = frozenset(scoring.exclusion_tokens)
         self._equivalences = dict(scoring.equivalences)
@@ -66,7 +67,7 @@ class _UnitTable:
     def _entry(self, lexeme: Lexeme, index: int, language: str) -> int:
         if not lexeme.roles & (lexemes.MOR_WORD | lexemes.WOR_WORD):
             return _EXCLUDED
-        form = self._lexicon.forms[index]
+        form: int = self._lexicon.forms[index]
         if self._is_default and lexeme.text.isascii():
             return form
         words = self._words(lexeme, self._lexicon.folded.values[form], language)
@@ -74,8 +75,12 @@ class _UnitTable:
             [word] if word in self._exclusions else _split(word, self._scoring.unit)
             for word in words
         ]
+        # An unspaced word is excluded however it was segmented; a letter of a spaced one is not.
+        excluded = (
+            self._exclusions if self._scoring.unit == "auto" else self._exclusions & set(words)
+        )
         units = [
-            _EXCLUDED if unit in self._exclusions else self._lexicon.folded.number(unit)
+            _EXCLUDED if unit in excluded else self._lexicon.folded.number(unit)
             for of_word in pieces
             for unit in of_word
         ]
@@ -89,6 +94,8 @@ class _UnitTable:
 
     def _words(self, lexeme: Lexeme, word: str, language: str) -> list[str]:
         rules = self._scoring.normalize
+        if lexeme.language not in ("", lexemes.UNKNOWN_LANGUAGE):
+            language = ""  # It is marked as not of its utterance's language.
         if word in self._exclusions:
             return [word]
         if word in self._equivalences:

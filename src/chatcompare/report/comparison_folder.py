@@ -3,13 +3,12 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from difflib import get_close_matches
 from typing import Any
 
 import msgspec
 
 from chatcompare.compare.modes import MODE_OF_SUBJECT, MODES
-from chatcompare.errors import InputError
+from chatcompare.errors import InputError, nearest_hint
 from chatcompare.files import AnyPath, printable, read_bytes
 
 _SHORTEST_ID_PREFIX = 6
@@ -92,8 +91,10 @@ class ComparisonFolder:
                         f"{wanted} could be {first.left_artifact} or {second.left_artifact}; "
                         "give the whole path"
                     )
-        nearest = get_close_matches(wanted, [pair.left_artifact for pair in self.pairs], n=1)
-        hint = f"; the nearest is {nearest[0]}" if nearest else "; pairs.csv lists them"
+        hint = (
+            nearest_hint(wanted, (pair.left_artifact for pair in self.pairs))
+            or "; pairs.csv lists them"
+        )
         raise InputError(f"{self.name} has no pair {printable(wanted)}{hint}")
 
 

@@ -30,6 +30,14 @@ def contrast(a: ComparisonFolder, b: ComparisonFolder) -> dict[str, Any]:
     side = _shared_side(a, b)
     matched = _match(a, b, side)
     counts_a, counts_b = _counts(a, matched.a), _counts(b, matched.b)
+    words = mode.counts.index(f"{side}_words")
+    for index in np.flatnonzero(counts_a[:, words] != counts_b[:, words])[:1].tolist():
+        raise _refusal(
+            a,
+            b,
+            f"of {matched.shared_files[index]}, one scores {counts_a[index, words]} words and the "
+            f"other {counts_b[index, words]}; their speaker maps must cover the same speakers",
+        )
     # The same draw of pairs serves both, which is what makes the interval a paired one.
     resampled_a, resampled_b = np.hsplit(
         bootstrap.resampled_sums(np.hstack((counts_a, counts_b))), 2
@@ -48,8 +56,18 @@ def contrast(a: ComparisonFolder, b: ComparisonFolder) -> dict[str, Any]:
         }
         for rate in mode.rates
     }
-    first = mode.headline_rates[0]
-    movement = np.nan_to_num(np.abs(changes(first, counts_a, counts_b)))
+
+    def movements(rate: Rate) -> Any:
+        """A count that changes over nothing, as with insertions into silence, moves most of all."""
+        part = mode.counts.index(rate.numerator)
+        sizes = np.abs(changes(rate, counts_a, counts_b))
+        return np.where(
+            np.isnan(sizes), np.where(counts_a[:, part] == counts_b[:, part], 0, np.inf), sizes
+        )
+
+    candidates = (*mode.headline_rates, *mode.rates)
+    first = next((rate for rate in candidates if movements(rate).any()), candidates[0])
+    movement = movements(first)
     moved = [
         {
             "shared_artifact": matched.shared_files[index],

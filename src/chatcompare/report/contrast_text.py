@@ -12,7 +12,7 @@ def describe_contrast(mode: Mode, result: Mapping[str, Any]) -> str:
     rows = [("", "A", "B", "B - A", "95% interval")]
     for rate in rates:
         figure = result["figures"][rate.key]
-        if figure["a"] or figure["b"] or rate is rates[0]:
+        if figure["a"] or figure["b"] or (rate.name in mode.headline and figure["a"] is not None):
             rows.append(
                 (
                     rate.label,
@@ -20,8 +20,9 @@ def describe_contrast(mode: Mode, result: Mapping[str, Any]) -> str:
                     format_interval(figure["interval"], rate.unit, "+"),
                 )
             )
+    ranking = next(rate for rate in rates if rate.key == result["ranked_by"])
     moved = [
-        (each["shared_artifact"], *_values(each, rates[0]), "") for each in result["moved_most"]
+        (each["shared_artifact"], *_values(each, ranking), "") for each in result["moved_most"]
     ]
     left_out = [f"  {each['shared_artifact']}: {each['reason']}" for each in result["left_out"]]
     lines = [
@@ -29,7 +30,7 @@ def describe_contrast(mode: Mode, result: Mapping[str, Any]) -> str:
         f"that share their {result['shared_side']} files",
         *_aligned(rows),
         *(
-            ["", f"Pairs whose {rates[0].label} moved most", *_aligned(moved)]
+            ["", f"Pairs whose {ranking.label} moved most", *_aligned(moved)]
             if moved
             else ["", "No pair moved."]
         ),

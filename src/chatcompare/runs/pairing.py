@@ -4,11 +4,10 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from fnmatch import translate
 from typing import Literal
 
-from chatcompare.errors import InputError
+from chatcompare.errors import InputError, nearest_hint
 from chatcompare.runs.listing import Source, is_resource_fork
 
 Match = Literal["path", "name", "pid"]
@@ -100,17 +99,12 @@ def _not_listed(rules: PairingRules, side: str, sources: dict[str, Source]) -> l
         key = f"{rules.place}: pairs[{index}].{side}"
         if name not in sources:
             raise InputError(
-                f"{key}: there is no {name} in the {side} run{_nearest(name, sources)}"
+                f"{key}: there is no {name} in the {side} run{nearest_hint(name, sources)}"
             )
         if name in listed:
             raise InputError(f"{key}: {name} is already in a pair; a file can be in only one")
         listed.add(name)
     return [name for name in sources if is_transcript(name) and name not in listed]
-
-
-def _nearest(name: str, names: Iterable[str]) -> str:
-    nearest = get_close_matches(name, list(names), n=1)
-    return f"; the nearest is {nearest[0]}" if nearest else ""
 
 
 def _by_key(
@@ -148,7 +142,7 @@ def _labelled(rules: PairingRules, pairs: list[FilePair]) -> list[FilePair]:
         if name not in by_left:
             raise InputError(
                 f"{rules.place}: held_out[{index}].left: no pair has the left file "
-                f"{name}{_nearest(name, by_left)}"
+                f"{name}{nearest_hint(name, by_left)}"
             )
         by_left[name] = replace(by_left[name], held_out=reason)
     for group, patterns in rules.groups.items():

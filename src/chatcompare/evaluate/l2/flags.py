@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from chatcompare.chat.words import fold
+from chatcompare.chat.words import fold, three_letter_code
 from chatcompare.evaluate.l2.results import L2XXX, MISSING_MOR, Tagging
 
 FLAGS = ("L2Xxx", "MissingMor", "PropnForFunctionWord", "FeaturePosMismatch")
@@ -21,8 +21,9 @@ def flags_of(word: Tagging, function_words: FunctionWords) -> list[str]:
     if word.status == L2XXX:
         return ["L2Xxx"]
     pos = word.pos.lower()
+    listed = function_words.get(three_letter_code(word.effective_lang), ())
     flags = []
-    if pos == "propn" and fold(word.surface) in function_words.get(word.effective_lang, ()):
+    if pos == "propn" and fold(word.surface) in listed:
         flags.append("PropnForFunctionWord")
     if word.features and _mismatched(pos, word.features):
         flags.append("FeaturePosMismatch")

@@ -8,7 +8,7 @@ import numpy as np
 from chatcompare.arrays import Ints, look_up, pick, slices, where
 from chatcompare.chat.diagnostics import MISSING_END, line_in_file
 from chatcompare.chat.languages import resolve_marker, span_markers, utterance_languages
-from chatcompare.chat.lexemes import MOR_WORD, SWITCHED
+from chatcompare.chat.lexemes import MOR_WORD, SLOT, SWITCHED
 from chatcompare.chat.mor import MorItem
 from chatcompare.chat.morphology import Annotation, Morphology
 from chatcompare.chat.scopes import targets_of
@@ -57,7 +57,7 @@ def _switched_positions(transcript: Transcript) -> tuple[Ints, Ints]:
     stand_ins: dict[int, int] = {}
     if replacements := transcript.scopes.replacements:
         kinds = transcript.kinds.tobytes()
-        switched = [*transcript.positions(SWITCHED).tolist(), len(roles)]
+        switched = [*where(roles & (SLOT | SWITCHED) == SLOT | SWITCHED).tolist(), len(roles)]
         for code in replacements:
             marked = switched[bisect_left(switched, transcript.scopes.item_start[code])]
             if marked < code:

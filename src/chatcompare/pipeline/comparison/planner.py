@@ -167,4 +167,5 @@ class ComparisonPlanner:
 
 
 def _shown(options: dict[str, Any]) -> dict[str, Any]:
+    """As the plan has them: whether a map is run-wide bears on a result, but is no key of it."""
     return {key: value for key, value in options.items() if key != "skip_absent_speakers"}
