@@ -13,7 +13,7 @@ from benchmarks.process import Command
 _SHAPES = {
     "one small file": (700, 700),
     "many small files": (300_000, 300),
-    "a few long files": (300_000, 75_000),
+    "a few long files": (300_000, 60_000),
 }
 _WORDS = 300_000
 

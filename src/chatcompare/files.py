@@ -56,8 +56,19 @@ def read_text(path: AnyPath) -> str:
 
 
 def read_bytes(path: AnyPath | bytes) -> bytes:
-    with open(path, "rb", buffering=0) as file:
-        return file.readall()
+    """A regular file's bytes, in fewer system calls than `open` makes."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        size = os.fstat(descriptor).st_size
+        data = os.read(descriptor, size)
+        while len(data) < size and (more := os.read(descriptor, size - len(data))):
+            data += more
+        return data
+    except OSError as error:
+        error.filename = os.fspath(path)
+        raise
+    finally:
+        os.close(descriptor)
 
 
 class open_for_writing:

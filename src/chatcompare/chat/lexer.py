@@ -56,6 +56,8 @@ _LEXEME = re.compile(
     """,
     re.VERBOSE,
 )
+# Most tokens start with a letter and hold nothing that could end a word.
+_ONE_WORD = re.compile(rf"[^\W\d_][^{_ENDS_WORD}(+]*+")
 _PLAIN_KINDS = {
     "comment": Kind.MARK,
     "tempo": Kind.MARK,
@@ -80,7 +82,7 @@ _CODE = re.compile(
 
 
 def lex(text: str) -> list[Lexeme]:
-    if text.isalpha():
+    if _ONE_WORD.fullmatch(text):
         return [read_word(text)]
     lexemes = []
     end = -1

@@ -11,7 +11,7 @@ TIER_START = b"\xff"
 # Tiers are copied in blocks, which may reach this far past the end of the last.
 BLOCK_BYTES = 16
 
-_TIERS_AT_ONCE = 20_000  # Bounds the memory that a huge file's tokens take.
+_TIERS_AT_ONCE = 3_000  # Keeps the arrays of their tokens within the processor's cache.
 # CR is white space that no tier holds, so even an unclosed code ends at it.
 _FILLER = ord("\r")
 _BLOCK = np.dtype((np.void, BLOCK_BYTES))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from chatcompare.arrays import Ints, ranges, where
 
-_MAX_SLOT_BITS = 18
+_MAX_SLOT_BITS = 17
 _SIZE_BITS = 24
 _TAB, _SPACE = b"\t "
 _CONTROL_SPACES = len(b"\t\n\v\f\r")
@@ -51,7 +51,11 @@ class Tokenizer:
         windows = np.ndarray(len(text) - width, self._window, text, offset=1, strides=(1,))
         keys = windows[starts].view(np.uint64).reshape(-1, self._words)
         keys &= self._masks.take(ends - starts, axis=0, mode="clip")
-        places = (keys.dot(_MIXERS[: self._words]) >> 64 - self._slot_bits).view(np.int64)
+        mixed = keys[:, 0] * _MIXERS[0]
+        for word in range(1, self._words - 1):
+            mixed += keys[:, word] * _MIXERS[word]
+        mixed >>= 64 - self._slot_bits
+        places = mixed.view(np.int64)
         found = self._slots.take(places, axis=0)
         runs = found[:, -1].view(np.int64)
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from chatcompare.chat.lexemes import (
     CA_OMISSION,
@@ -54,7 +55,7 @@ _ROLES = {
 
 def fold(text: str) -> str:
     """The form in which words are compared: lower case, NFC."""
-    return composed(text.lower())
+    return text.lower() if text.isascii() else composed(text.lower())
 
 
 def composed(text: str) -> str:
@@ -109,6 +110,7 @@ def read_word(written: str) -> Lexeme:
     return word
 
 
+@lru_cache(maxsize=1024)
 def marked_language(suffix: str) -> str:
     """The language that an `@s` or digit marker names, or "" if there is no such marker."""
     marker = _LANGUAGE_MARKER.search(suffix)
@@ -123,6 +125,8 @@ def three_letter_code(language: str) -> str:
 
 
 def _cleaned(body: str) -> str:
+    if body.isascii() and body.isalpha():
+        return body
     text = _NOT_TEXT.sub("", body)
     return text if text.isascii() else text.translate(_STRAIGHT_APOSTROPHES)
 
