@@ -19,7 +19,7 @@ MODE = "align"
 PAIRS = 6
 
 # Moments, as patterns over Python's audit events.
-READING_AN_INPUT = r"^open \('[^']*\.cha', 'r'"
+OPENING_AN_INPUT = r"^open \('[^']*\.cha'"  # Each is opened to hash it, and later to read it.
 STORING_A_RECORD = r"^os\.rename .*/cache/records/"
 WRITING_THE_DRAFT = r"^open .*/run/pairs/"
 REVEALING = r"^os\.rename .*/run', .*/runs/"

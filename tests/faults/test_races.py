@@ -5,8 +5,8 @@ import shutil
 import pytest
 from faults.study import (
     LINKING_LATEST,
+    OPENING_AN_INPUT,
     PAIRS,
-    READING_AN_INPUT,
     REVEALING,
     STORING_A_RECORD,
     WRITING_THE_DRAFT,
@@ -48,7 +48,7 @@ def test_two_comparisons_at_once(study):
 def test_an_input_that_changes_after_it_was_hashed_is_refused(large_study, change):
     path = large_study.left / "3.cha"
     original = path.read_bytes()
-    with large_study.held(READING_AN_INPUT.replace(r"[^']*", "left/3")) as running:
+    with large_study.held(OPENING_AN_INPUT.replace(r"[^']*", "left/3"), 2) as running:
         path.write_bytes(original.replace(b"0_90", b"1_90"))
         if change == "delete":
             path.unlink()

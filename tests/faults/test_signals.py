@@ -9,8 +9,8 @@ from itertools import count
 import pytest
 from faults.study import (
     LINKING_LATEST,
+    OPENING_AN_INPUT,
     PAIRS,
-    READING_AN_INPUT,
     REVEALING,
     STORING_A_RECORD,
     WRITING_THE_DRAFT,
@@ -95,7 +95,7 @@ def test_ctrl_c_leaves_nothing_half_made(tmp_path, moment):
 
 
 def test_a_killed_worker_exits_6_and_is_not_remembered(large_study):
-    with large_study.held(READING_AN_INPUT, 2 * PAIRS - 1) as running:
+    with large_study.held(OPENING_AN_INPUT, 4 * PAIRS - 1) as running:
         assert running.held_pid != running.pid
         os.kill(running.held_pid, signal.SIGKILL)
         assert running.finish() == 6
