@@ -72,7 +72,7 @@ def compare_folders(
     **plan_keys: Any,
 ) -> Outcome:
     """Compare two folders. `plan_keys` are any other keys of a plan, such as `match`."""
-    from chatcompare.pipeline.comparison.loading import job_from_folders
+    from chatcompare.pipeline.comparison.assembly import job_from_folders
 
     folders = os.fspath(left), os.fspath(right), os.fspath(output)
     return _run(job_from_folders(*folders, [_known(mode)], _PLACE, **plan_keys), jobs, recompute)

@@ -20,6 +20,13 @@ def printable(name: str | bytes | os.PathLike[str]) -> str:
     return os.fsencode(name).decode(errors="backslashreplace")
 
 
+def given_path(path: str) -> str:
+    """A path that a user typed, with `~` expanded. Raises `ValueError`."""
+    if not path or "\0" in path:
+        raise ValueError(f"{path!r} is not a path")
+    return os.path.expanduser(path)
+
+
 def print_path(path: AnyPath) -> None:
     """Print a path exactly, for a script to use."""
     sys.stdout.flush()

@@ -19,7 +19,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from chatcompare.errors import InputError
-from chatcompare.files import AnyPath, decode_text, printable
+from chatcompare.files import AnyPath, decode_text, given_path, printable
 
 _PROBLEMS_SHOWN = 10
 _CHARACTERS_SHOWN = 20  # Of the text at a fault, in which an invisible character then shows.
@@ -31,10 +31,7 @@ def _path(given: object) -> str:
     """Checked by hand, as pydantic would refuse a name that is not UTF-8."""
     if not isinstance(given, str | os.PathLike):
         raise ValueError(f"should be a path, not {_shown(given)}; put it in quotes")
-    path: str = os.fspath(given)
-    if not path or "\0" in path:
-        raise ValueError(f"{path!r} is not a path")
-    return os.path.expanduser(path)
+    return given_path(os.fspath(given))
 
 
 def _one_word(text: str) -> str:

@@ -123,3 +123,13 @@ def test_patterns(pattern, fitting):
         list(filter(glob_test([pattern]), ["a.cha", "old/a.cha", "x/old/b.CHA", "bold.cha"]))
         == fitting
     )
+
+
+def test_two_bare_folders_are_the_plan_of_all_defaults(tmp_path):
+    two_runs(tmp_path, ["a.cha", "b/c.cha"])
+    folders = [tmp_path / name for name in ("left", "right", "out")]
+    bare = chatcompare.compare_folders(*folders)
+    assert chatcompare.compare_folders(*folders, ignore=[]).folder == bare.folder
+    for keys in ({}, {"ignore": []}):
+        with pytest.raises(chatcompare.InputError, match=r": right\.artifacts: '' is not a path"):
+            chatcompare.compare_folders(folders[0], "", folders[2], **keys)

@@ -22,8 +22,7 @@ def span_markers(transcript: Transcript) -> dict[int, str]:
     """The marker of the innermost `[@s]` span around each position that is in one."""
     markers: dict[int, str] = {}
     covered: dict[int, int] = {}
-    for code in transcript.scopes.switches:
-        start = transcript.scopes.item_start[code]
+    for start, code in transcript.scopes.switches():
         marker = transcript.lexicon.lexemes[transcript.lexemes[code]].language
         for position in range(covered.get(start, start), code):
             markers.setdefault(position, marker)

@@ -1,79 +1,135 @@
 """Works out which lexemes each group and each bracket code covers."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from chatcompare.arrays import Bools, Ints, ranges, where
 from chatcompare.chat.diagnostics import ChatError
-from chatcompare.chat.lexemes import WORD_KINDS, Kind, Lexeme
+from chatcompare.chat.lexemes import CODE_KINDS, SCOPING, WORD_KINDS, Kind
 from chatcompare.limits import MAX_GROUP_DEPTH
 
-_ANNOTATABLE = WORD_KINDS | {Kind.EVENT, Kind.STRAY}
+if TYPE_CHECKING:
+    from chatcompare.chat.transcript import Transcript
+
+
+def _among(*kinds: Kind) -> Bools:
+    return np.isin(np.arange(256), kinds)
+
+
+_IS_CODE = _among(*CODE_KINDS)
+_IS_ANNOTATABLE = _among(*WORD_KINDS, Kind.EVENT, Kind.STRAY)
+_HIDES_FROM_MOR = _among(Kind.RETRACE, Kind.EXCLUDE, Kind.REPLACEMENT)
 # A code reaches past these to its item. A closing bracket is here for when it is unmatched.
-_TRANSPARENT = frozenset({Kind.TARGET, Kind.MARK, Kind.BULLET, Kind.CLOSE})
-_OPEN, _CLOSE, _ANNOTATION = Kind.OPEN, Kind.CLOSE, Kind.ANNOTATION
-_REPLACEMENT, _SWITCH, _TARGET = Kind.REPLACEMENT, Kind.SWITCH, Kind.TARGET
-_STRANDED = -1
+_IS_TRANSPARENT = _among(*CODE_KINDS, Kind.TARGET, Kind.MARK, Kind.BULLET, Kind.CLOSE)
+_OPEN, _REPLACEMENT, _SWITCH = int(Kind.OPEN), int(Kind.REPLACEMENT), int(Kind.SWITCH)
+_TARGET = Kind.TARGET
+_NO_ITEM = -1
 
 
-@dataclass(slots=True)
 class Scopes:
     """All numbers are positions among a transcript's lexemes."""
 
-    # For a closing bracket or a code, where the item that it ends begins.
-    item_start: dict[int, int] = field(default_factory=dict)
-    outside_mor: list[int] = field(default_factory=list)
-    replacements: list[int] = field(default_factory=list)
-    switches: list[int] = field(default_factory=list)
-    unmatched: list[int] = field(default_factory=list)
-    stranded: list[int] = field(default_factory=list)
+    def __init__(self, transcript: Transcript) -> None:
+        kinds = transcript.kinds
+        scoping = transcript.positions(SCOPING)
+        is_code = _IS_CODE.take(kinds.take(scoping))
+        self.unmatched: list[int] = []
+        self._opens, self._closes = self._match_brackets(transcript, scoping[~is_code])
 
+        codes = scoping[is_code]
+        starts = self._item_starts(kinds, codes)
+        self.stranded: list[int] = codes[starts == _NO_ITEM].tolist()
+        self._codes, self._starts = codes[starts != _NO_ITEM], starts[starts != _NO_ITEM]
+        self._code_kinds = kinds.take(self._codes)
+        self.outside_mor = self._outside_mor(kinds)
 
-def resolve_scopes(kinds: bytes, scoping: Iterable[tuple[int, int, Lexeme]]) -> Scopes:
-    """`scoping` is the position, line and lexeme of each bracket and code, in order."""
-    scopes = Scopes()
-    item_start, outside_mor = scopes.item_start, scopes.outside_mor
-    openers: list[tuple[int, str]] = []
-    current_line = 0
-    hidden_from = hidden_to = 0
-    for position, line, lexeme in scoping:
-        if line != current_line:
-            current_line = line
-            if openers:
-                scopes.unmatched += [opener for opener, _ in openers]
-                openers.clear()
-        kind = lexeme.kind
-        if kind is _OPEN:
-            openers.append((position, lexeme.text))
-            if len(openers) > MAX_GROUP_DEPTH:
-                raise ChatError(line, f"groups nest deeper than the limit of {MAX_GROUP_DEPTH}")
-            continue
-        if kind is _CLOSE:
-            if openers and openers[-1][1] == lexeme.text:
-                item_start[position] = openers.pop()[0]
+    @cached_property
+    def item_start(self) -> dict[int, int]:
+        """For a closing bracket or a code, where the item that it ends begins."""
+        ends = np.concatenate((self._closes, self._codes)).tolist()
+        return dict(zip(ends, np.concatenate((self._opens, self._starts)).tolist(), strict=True))
+
+    def replacements(self) -> Iterator[tuple[int, int]]:
+        """Where each replaced item starts, and where its code is."""
+        return self._spans(_REPLACEMENT)
+
+    def switches(self) -> Iterator[tuple[int, int]]:
+        """The same for each `[@s]`."""
+        return self._spans(_SWITCH)
+
+    def _spans(self, kind: int) -> Iterator[tuple[int, int]]:
+        chosen = self._code_kinds == kind
+        return zip(self._starts[chosen].tolist(), self._codes[chosen].tolist(), strict=True)
+
+    def _match_brackets(self, transcript: Transcript, brackets: Ints) -> tuple[Ints, Ints]:
+        """The opening and the closing bracket of each group."""
+        lines, marks = transcript.lines_at(brackets), transcript.forms_at(brackets)
+        is_opener = transcript.kinds.take(brackets) == _OPEN
+        # In nearly every utterance each group closes before the next opens, which needs no stack.
+        flat = where(
+            (is_opener[:-1] > is_opener[1:]) & (marks[:-1] == marks[1:]) & (lines[:-1] == lines[1:])
+        )
+        if 2 * len(flat) == len(brackets):
+            return brackets[::2], brackets[1::2]
+        is_tangled = np.isin(lines, np.delete(lines, [flat, flat + 1]))
+        tangled = (each[is_tangled].tolist() for each in (lines, brackets, is_opener, marks))
+        groups = [
+            group
+            for _, of_line in groupby(zip(*tangled, strict=True), itemgetter(0))
+            for group in self._match_nested(of_line)
+        ]
+        opens, closes = np.append(brackets[~is_tangled], np.array(groups, np.intp)).reshape(-1, 2).T
+        return opens, closes
+
+    def _match_nested(
+        self, brackets: Iterator[tuple[int, int, bool, int]]
+    ) -> Iterator[tuple[int, int]]:
+        openers: list[int] = []
+        marks: list[int] = []
+        for line, position, is_opener, mark in brackets:
+            if is_opener:
+                openers.append(position)
+                marks.append(mark)
+                if len(openers) > MAX_GROUP_DEPTH:
+                    raise ChatError(line, f"groups nest deeper than the limit of {MAX_GROUP_DEPTH}")
+            elif mark in marks:
+                while marks.pop() != mark:
+                    self.unmatched.append(openers.pop())
+                yield openers.pop(), position
             else:
-                _close_outer_group(scopes, openers, position, lexeme.text)
-            continue
+                self.unmatched.append(position)
+        self.unmatched += openers
 
-        before = position - 1
-        while kinds[before] in _TRANSPARENT and before not in item_start:
-            before -= 1
-        start = before if kinds[before] in _ANNOTATABLE else item_start.get(before, _STRANDED)
-        if start == _STRANDED:
-            scopes.stranded.append(position)
-            if kind is _REPLACEMENT:
-                outside_mor += targets_of(kinds, position)
-            continue
-        item_start[position] = start
-        if kind is _SWITCH:
-            scopes.switches.append(position)
-        elif kind is not _ANNOTATION:
-            # Stacked codes carry on where the last one stopped, which keeps this linear.
-            outside_mor += range(hidden_to if start == hidden_from else start, position)
-            hidden_from, hidden_to = start, position
-            if kind is _REPLACEMENT:
-                scopes.replacements.append(position)
-    scopes.unmatched += [opener for opener, _ in openers]
-    return scopes
+    def _item_starts(self, kinds: Ints, codes: Ints) -> Ints:
+        """Each code applies to the last word or group before it."""
+        reaches_past = _IS_TRANSPARENT.take(kinds)
+        reaches_past[self._closes] = False
+        passed = where(reaches_past)
+        # Along a run of neighbours, position minus index stays the same.
+        offsets = passed - np.arange(len(passed))
+        lasts = passed.take(offsets.searchsorted(offsets.take(passed.searchsorted(codes)))) - 1
+        group_starts = np.full(len(kinds), _NO_ITEM, np.int32)
+        group_starts[self._closes] = self._opens
+        return np.where(_IS_ANNOTATABLE.take(kinds.take(lasts)), lasts, group_starts.take(lasts))
+
+    def _outside_mor(self, kinds: Ints) -> Ints:
+        hides = _HIDES_FROM_MOR.take(self._code_kinds)
+        starts, ends = self._starts[hides], self._codes[hides]
+        # Stacked codes carry on where the last one stopped, which keeps this linear.
+        starts[1:] = np.where(starts[1:] == starts[:-1], ends[:-1], starts[1:])
+        hidden = ranges(starts, ends - starts)
+        if orphaned := [code for code in self.stranded if kinds[code] == _REPLACEMENT]:
+            listed = kinds.tobytes()
+            targets = [target for code in orphaned for target in targets_of(listed, code)]
+            return np.append(hidden, np.array(targets, np.intp))
+        return hidden
 
 
 def targets_of(kinds: bytes, replacement: int) -> range:
@@ -81,15 +137,3 @@ def targets_of(kinds: bytes, replacement: int) -> range:
     while end < len(kinds) and kinds[end] == _TARGET:
         end += 1
     return range(replacement + 1, end)
-
-
-def _close_outer_group(
-    scopes: Scopes, openers: list[tuple[int, str]], position: int, mark: str
-) -> None:
-    for depth in reversed(range(len(openers))):
-        if openers[depth][1] == mark:
-            scopes.item_start[position] = openers[depth][0]
-            scopes.unmatched += [opener for opener, _ in openers[depth + 1 :]]
-            del openers[depth:]
-            return
-    scopes.unmatched.append(position)

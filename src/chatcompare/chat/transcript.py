@@ -16,7 +16,6 @@ from chatcompare.chat.lexemes import (
     ANY_MOR,
     CA_OMISSION,
     NOTICE,
-    SCOPING,
     SLOT,
     SWITCHED,
     WOR_WORD,
@@ -24,7 +23,7 @@ from chatcompare.chat.lexemes import (
     Lexeme,
 )
 from chatcompare.chat.lexicon import Lexicon, drop_bullets, keep_bullets
-from chatcompare.chat.scopes import resolve_scopes
+from chatcompare.chat.scopes import Scopes
 from chatcompare.files import printable, read_input
 from chatcompare.limits import MAX_SPEAKERS
 
@@ -136,12 +135,9 @@ class Transcript:
         self.speaker_of = numbers.take(keys)
 
     def _apply_scopes(self) -> None:
-        at = self.positions(SCOPING)
-        scoping = zip(at.tolist(), self.lines_at(at).tolist(), self.lexemes_at(at), strict=True)
-        self.scopes = scopes = resolve_scopes(self.kinds.tobytes(), scoping)
-        if scopes.outside_mor:
-            self.roles[np.array(scopes.outside_mor)] &= _ALL_ROLES & ~ANY_MOR
-        for start, code in {scopes.item_start[code]: code for code in scopes.switches}.items():
+        self.scopes = scopes = Scopes(self)
+        self.roles[scopes.outside_mor] &= _ALL_ROLES & ~ANY_MOR
+        for start, code in dict(scopes.switches()).items():
             self.roles[start:code] |= SWITCHED
         if any(is_ca := [headers.is_ca for headers in self.headers]):
             at = self.positions(CA_OMISSION)

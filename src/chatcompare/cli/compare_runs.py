@@ -81,9 +81,11 @@ def _compare(arguments: argparse.Namespace) -> int:
 
 
 def _job(arguments: argparse.Namespace) -> "Job":
-    from chatcompare.pipeline.comparison.loading import job_from_folders, job_from_plan_file
+    from chatcompare.pipeline.comparison.assembly import job_from_folders
 
     if arguments.plan is not None:
+        from chatcompare.pipeline.comparison.loading import job_from_plan_file
+
         for name in _FOLDER_FLAGS:
             if getattr(arguments, name) is not None:
                 raise InputError(
@@ -103,9 +105,9 @@ def _job(arguments: argparse.Namespace) -> "Job":
         match=arguments.match,
         ignore=arguments.ignore,
         speaker_map=_assignments("--speaker-map", arguments.speaker_map) or None,
-        held_out=[{"left": name, "reason": reason} for name, reason in held_out.items()],
+        held_out=[{"left": name, "reason": reason} for name, reason in held_out.items()] or None,
         exclusion_tokens=arguments.exclude,
-        transcription={key: value for key, value in transcription.items() if value},
+        transcription={key: value for key, value in transcription.items() if value} or None,
     )
 
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+UNSPECIFIED = "unspecified"
 IDENTITY_KEYS = {"machine": ("implementation", "command", "build"), "human": ("protocol", "cohort")}
 
 

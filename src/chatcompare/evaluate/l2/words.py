@@ -55,11 +55,11 @@ def _switched_positions(transcript: Transcript) -> tuple[Ints, Ints]:
     roles = transcript.roles
     own = where(roles & _SWITCHED_WORD == _SWITCHED_WORD)
     stand_ins: dict[int, int] = {}
-    if replacements := transcript.scopes.replacements:
+    if replacements := list(transcript.scopes.replacements()):
         kinds = transcript.kinds.tobytes()
         switched = [*where(roles & (SLOT | SWITCHED) == SLOT | SWITCHED).tolist(), len(roles)]
-        for code in replacements:
-            marked = switched[bisect_left(switched, transcript.scopes.item_start[code])]
+        for start, code in replacements:
+            marked = switched[bisect_left(switched, start)]
             if marked < code:
                 targets = [each for each in targets_of(kinds, code) if roles[each] & MOR_WORD]
                 if targets and not any(roles[each] & SWITCHED for each in targets):

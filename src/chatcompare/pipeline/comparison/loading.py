@@ -5,21 +5,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from chatcompare.chat.words import fold, read_word
-from chatcompare.compare.modes import MODES, SIDES
+from chatcompare.compare.modes import SIDES
 from chatcompare.compare.options import DEFAULT_REVIEW_THRESHOLD_MS, Options, Scoring
 from chatcompare.errors import InputError
 from chatcompare.files import printable, read_input
-from chatcompare.pipeline.comparison.planner import ComparisonPlanner, PlannedSide
+from chatcompare.pipeline.comparison.assembly import comparison_job, resolved
+from chatcompare.pipeline.comparison.planner import PlannedSide
 from chatcompare.pipeline.model import Job
-from chatcompare.runs.listing import Root, check_root
+from chatcompare.runs.listing import check_root
 from chatcompare.runs.manifest_schema import ManifestFile
-from chatcompare.runs.output import check_output
 from chatcompare.runs.pairing import FilePair, PairingRules
 from chatcompare.runs.plan_schema import PairOptions, Plan, Side, Transcription, read_plan
-from chatcompare.runs.provenance import Provenance
+from chatcompare.runs.provenance import UNSPECIFIED, Provenance
 from chatcompare.validation import validate, validate_json
-
-_UNSPECIFIED = "unspecified"
 
 
 def job_from_plan_file(path: str, modes: Sequence[str], output: str | None = None) -> Job:
@@ -29,13 +27,8 @@ def job_from_plan_file(path: str, modes: Sequence[str], output: str | None = Non
     return job
 
 
-def job_from_folders(
-    left: str, right: str, output: str, modes: Sequence[str], place: str, **plan_keys: object
-) -> Job:
-    """`place` says where the user gave these. Keys that are None are left out."""
-    table = {key: value for key, value in plan_keys.items() if value is not None}
-    table |= {"schema_version": 1, "output": output}
-    table |= {"left": {"artifacts": left}, "right": {"artifacts": right}}
+def job_from_plan_table(table: dict[str, object], modes: Sequence[str], place: str) -> Job:
+    """`place` says where the user gave its keys."""
     return _job(validate(Plan, table, place), place, "", modes, None)
 
 
@@ -46,35 +39,20 @@ def _job(plan: Plan, place: str, base: str, modes: Sequence[str], output: str | 
         raise InputError(
             f"{place}: both sides have the run_id {left.provenance.run_id!r}; give each run its own"
         )
-    output = output or _resolved(base, plan.output)
-    check_output(output, (left.root, right.root), f"{place}: output")
-    planner = ComparisonPlanner(
-        [MODES[name] for name in dict.fromkeys(modes)],
-        plan.pairing,
-        (left, right),
-        _pairing_rules(plan, place),
-        plan_options(plan),
-    )
-    manifests = [side.manifest_path for side in (left, right) if side.manifest_path]
-    return Job([Root(left.root), Root(right.root)], output, planner, manifests)
-
-
-def _resolved(base: str, path: str) -> str:
-    """Without `..`, unless a link on the way gives it another meaning."""
-    joined = os.path.join(base, path)
-    short = os.path.normpath(joined)
-    return short if os.path.realpath(short) == os.path.realpath(joined) else joined
+    output = output or resolved(base, plan.output)
+    rules = _pairing_rules(plan, place)
+    return comparison_job(modes, plan.pairing, (left, right), rules, plan_options(plan), output)
 
 
 def _side(name: str, side: Side, place: str, base: str) -> PlannedSide:
-    root = _resolved(base, side.artifacts)
+    root = resolved(base, side.artifacts)
     check_root(root, f"{place}: {name}.artifacts")
     if side.manifest is None:
-        identity = side.identity.as_table() if side.identity else {"kind": _UNSPECIFIED}
+        identity = side.identity.as_table() if side.identity else {"kind": UNSPECIFIED}
         return PlannedSide(
             root, Provenance(side.run_id or name, identity, side.source_id or "", {})
         )
-    path = _resolved(base, side.manifest)
+    path = resolved(base, side.manifest)
     if not os.path.lexists(path):
         raise InputError(
             f"{place}: {name}.manifest: {printable(path)} does not exist; author it first, "
@@ -89,7 +67,7 @@ def _with_sources(
 ) -> list[PlannedSide]:
     """Where the plan says that the runs have one source, a side that names none has the other's."""
     left_source, right_source = left.provenance.source_id, right.provenance.source_id
-    shared = _UNSPECIFIED
+    shared = UNSPECIFIED
     if plan.pairing != "explicit_pairs":
         if left_source and right_source and left_source != right_source:
             raise InputError(

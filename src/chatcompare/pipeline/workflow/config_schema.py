@@ -7,7 +7,8 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from chatcompare.compare.modes import ModeName
 from chatcompare.errors import InputError
-from chatcompare.pipeline.comparison.loading import job_from_folders, job_from_plan_file
+from chatcompare.pipeline.comparison.assembly import job_from_folders
+from chatcompare.pipeline.comparison.loading import job_from_plan_file
 from chatcompare.pipeline.fixtures.settings import FixtureSettings
 from chatcompare.pipeline.l2.loading import L2Settings, l2_job
 from chatcompare.pipeline.model import Job
