@@ -11,8 +11,8 @@ from typing import NoReturn
 def tune_process() -> None:
     if isinstance(sys.stdout, TextIOWrapper):  # A word that the locale lacks must not end a report.
         sys.stdout.reconfigure(errors="backslashreplace")
-    # Work is shared between processes, so numpy's threads would only cost start-up time.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Work is shared between processes, so numpy's threads, which Snakemake asks for, only cost.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # Imports and transcripts make many containers and few cycles, so frequent collection is wasted.
     gc.set_threshold(500_000)
     # After freeing one large block, glibc keeps others of up to that size instead of handing

@@ -24,6 +24,10 @@ def alter(path, other):
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
+def extend(path, other):
+    path.write_bytes(path.read_bytes() + b"\n")
+
+
 def swap(path, other):
     assert path.read_bytes() != other.read_bytes()
     shutil.copyfile(other, path)
@@ -33,7 +37,7 @@ def delete(path, other):
     path.unlink()
 
 
-DAMAGES = [truncate, empty, alter, swap, delete]
+DAMAGES = [truncate, empty, alter, extend, swap, delete]
 
 
 @pytest.mark.parametrize("damage", DAMAGES)
@@ -76,6 +80,17 @@ def test_a_damaged_file_is_not_shared_with_the_next_run_folder(study):
         alter(path, None)
     shutil.copyfile(study.right / "0.cha", study.left / "0.cha")
     assert study.compare().computed == 1
+    assert study.undisturbed().items() <= published(study.output).items()
+
+
+@pytest.mark.parametrize("damage", DAMAGES)
+def test_a_damaged_record_does_not_reach_the_next_run_folder(study, damage):
+    study.compare()
+    records = study.records()
+    for path in records[1:]:
+        damage(path, records[0])
+    write_runs(study.folder, ["new.cha"])
+    assert study.compare().computed == PAIRS
     assert study.undisturbed().items() <= published(study.output).items()
 
 

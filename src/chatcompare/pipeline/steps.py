@@ -48,12 +48,13 @@ def plan(job: Job, listings: list[list[Source]], *, dry_run: bool = False) -> Sc
     for run in () if dry_run else runs:
         output.lease(run.id, [item.id for item in run.items])
     present = set() if job.recompute else output.store.ids()
-    missing = {
-        item.id: item
-        for run in runs
-        for item in run.items
-        if item.id not in present or not output.store.has(item.id)
-    }
+    missing = {}
+    for run in runs:
+        # A new run folder is made from every record, which finds out any that are damaged.
+        must_check = dry_run or output.is_sealed(run.id)
+        for item in run.items:
+            if item.id not in present or (must_check and not output.store.has(item.id)):
+                missing[item.id] = item
     return Schedule(job.output, runs, missing, job.recompute)
 
 
@@ -96,11 +97,11 @@ def _publish(schedule: Schedule, run: Run, threads: int, patience_seconds: float
 def _records(
     store: Store, items: list[Item], computed: set[str], patience: float
 ) -> Iterator[Record]:
-    """Every item's record. One that was lost since planning is computed again."""
+    """Every item's record. One that is damaged, or was lost since planning, is computed again."""
     worker = None
     for item in items:
         record = store.get(item.id)
-        while record is None and patience > 0:
+        while record is None and patience > 0 and item.id in computed:
             time.sleep(_POLL_SECONDS)
             patience -= _POLL_SECONDS
             store.ids()  # Listing a folder refreshes a network file system's view of it.

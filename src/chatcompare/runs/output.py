@@ -63,6 +63,9 @@ class Output:
             return os.path.basename(os.readlink(self.latest(kind)))
         return ""
 
+    def is_sealed(self, run_id: str) -> bool:
+        return os.path.exists(os.path.join(self.seals, run_id))
+
     def seal(self, run_id: str) -> Seal | None:
         data = read_checked(os.path.join(self.seals, run_id)) if run_id else None
         return None if data is None else msgspec.msgpack.decode(data, type=Seal)

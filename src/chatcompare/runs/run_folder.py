@@ -7,10 +7,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from blake3 import blake3
-
 from chatcompare.files import open_for_writing
-from chatcompare.runs.listing import hash_file
+from chatcompare.runs.digests import DigestBuilder, holds
 from chatcompare.runs.store import Part
 
 Digests = dict[str, str]
@@ -32,7 +30,7 @@ class Previous(NamedTuple):
 
 
 class Draft:
-    """A run folder being written. `digests` has the hash of each file so far."""
+    """A run folder being written. `digests` has the digest of each file so far."""
 
     def __init__(self, path: str, previous: Previous, threads: int) -> None:
         self.path = path
@@ -53,16 +51,15 @@ class Draft:
 
     @contextmanager
     def appending(self, name: str) -> Iterator[Callable[[Iterable[bytes]], None]]:
-        hasher = blake3()
+        digest = DigestBuilder()
         with open_for_writing(f"{self.path}/{name}") as write:
 
             def append(chunks: Iterable[bytes]) -> None:
-                for chunk in chunks:
-                    hasher.update(chunk)
+                for chunk in digest.counting(chunks):
                     write(chunk)
 
             yield append
-        self.digests[name] = hasher.hexdigest()
+        self.digests[name] = digest.finish()
 
     def place(self, name: str, part: Part) -> None:
         """Make a stored part a file, soon."""
@@ -121,13 +118,6 @@ class Draft:
 def _stamp(path: str) -> Stamp:
     status = os.stat(path)
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-
-
-def holds(path: str, digest: str) -> bool:
-    try:
-        return hash_file(path)[1] == digest
-    except OSError:
-        return False
 
 
 def is_intact(folder: str, digests: Digests) -> bool:

@@ -64,9 +64,12 @@ class Driver:
     def work(self, name: str) -> str:
         return self.path("work/{target}/{token}/" + name)
 
-    def script(self, name: str) -> Callable[[Any], list[str]]:
-        """A function, as Snakemake would read braces in a plain string as wildcards."""
-        return lambda wildcards: [
+    def script(self, name: str) -> Callable[[Any, Any], list[str]]:
+        """A function, as Snakemake would read braces in a plain string as wildcards.
+
+        It takes `input` because Snakemake imports pandas to record any other parameter.
+        """
+        return lambda wildcards, input: [
             sys.executable,
             os.path.join(self._project, "scripts", f"{name}.py"),
         ]
