@@ -22,6 +22,7 @@ def warnings(transcript):
         ("&-er &+sn &~blub 0a snail .", "snail", "er snail"),
         ("xxx snail YYY www:: .", "snail", "snail"),
         ("&=sighs snail &*FAT:yes (..) (2.5) (1:02.5) hides .", "snail hides", "snail hides"),
+        ("&=sighs‡ snail &=a„b &=nods, hides .", "snail , hides", "snail hides"),
         ("0 [=! nods] .", "", ""),
         ("wet snail [/] snail .", "wet snail", "wet snail snail"),
         ("<a slug> [//] a snail .", "a snail", "a slug a snail"),

@@ -52,7 +52,7 @@ _LEXEME = re.compile(
   | (?P<open>[<“‹〔])
   | (?P<close>[>”›〕])
   | (?P<quote>")
-  | (?P<word>(?:{_WORD_PART})++)
+  | (?P<word>&=(?:[„‡]|{_WORD_PART})++|(?:{_WORD_PART})++)
     """,
     re.VERBOSE,
 )
