@@ -26,6 +26,8 @@ def warnings(transcript):
         ("0 [=! nods] .", "", ""),
         ("wet snail [/] snail .", "wet snail", "wet snail snail"),
         ("<a slug> [//] a snail .", "a snail", "a slug a snail"),
+        ("so<we [!] go> [/] we go .", "so we go", "so we go we go"),
+        (">so fa<st [!] now .", "so fast now", "so fast now"),
         ("<so , we> [/-] look .", "look", "so we look"),
         ("look [*] [///] [!] look .", "look", "look look"),
         ("<one <two three> [e] four> [?] five .", "one four five", "one two three four five"),

@@ -19,6 +19,10 @@ _HELD_SPACE = b"\xfe"  # UTF-8 never uses it. It stands for a space that must no
 _HOLD_SPACES = bytes.maketrans(b" \t\n\v\f", _HELD_SPACE * 5)
 _SPACED_CODE = re.compile(rb"(\[[^\[\]\s]*+\s[^\]\xff]*+)")
 _COMMENT = re.compile(rb"(\(\([^()\xff]*+\)\))")
+# On its own, `so<we` looks like a change of tempo. The `> [` further on shows that it is a group.
+_TOUCHING_GROUP = re.compile(
+    rb"<(?<=[^\s<+]<)(?=[^\s<](?:[^<>\[\]\xff]++|\[[^\[\]\xff]*+\])*+>\s*+\[)"
+)
 
 _SPEAKER = Kind.SPEAKER
 
@@ -51,10 +55,8 @@ class Lexicon:
 
     def encode(self, texts: Iterable[bytes], on_bullets: Callable[[bytes], bytes]) -> Ints:
         """The lexemes of joined tiers. Each starts with a speaker."""
-        parts = [
-            self._tokens.encode(_hold_spaces(on_bullets(with_real_delimiters(text))), self._learn)
-            for text in texts
-        ]
+        texts = (on_bullets(with_real_delimiters(text)) for text in texts)
+        parts = [self._tokens.encode(_spaced_for_splitting(text), self._learn) for text in texts]
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
     def _learn(self, token: bytes) -> range:
@@ -81,7 +83,8 @@ def keep_bullets(text: bytes) -> bytes:
     return ANY_BULLET.sub(lambda bullet: b" %b " % bullet[0].translate(_HOLD_SPACES), text)
 
 
-def _hold_spaces(text: bytes) -> bytes:
+def _spaced_for_splitting(text: bytes) -> bytes:
+    text = _TOUCHING_GROUP.sub(b" <", text)
     for opener, spanning in ((b"[", _SPACED_CODE), (b"(", _COMMENT)):
         if opener in text and len(parts := spanning.split(text)) > 1:
             parts[1::2] = b"\0".join(parts[1::2]).translate(_HOLD_SPACES).split(b"\0")
