@@ -104,6 +104,22 @@ def test_losses_are_listed_and_the_rest_is_reported(study):
     ] == [("one", "2"), ("two", "1")]
 
 
+def test_an_absent_file_is_listed_though_others_have_its_name(study):
+    entries = ("z/01.cha", "absent"), ("x/01.cha", "one"), ("y/01.cha", "two")
+    write_files(study, {"set.jsonl": eval_set(*entries)})
+    done = evaluate(study, "--eval-set", "set.jsonl")
+    assert done.returncode == 2
+    assert "left out: set.jsonl:1: no file matches 'z/01.cha'" in done.stderr
+    assert [row["pair_key"] for row in read_csv(study / "out/per-pair.csv")] == ["one", "two"]
+
+
+@pytest.mark.parametrize("code", ["eng", "ENG", "en"])
+def test_added_function_words_count_under_any_form_of_the_code(study, code):
+    write_files(study, {"words.toml": f'{code} = ["vaya"]'})
+    library.evaluate_l2(study / "tagged", study / "out", function_words=study / "words.toml")
+    assert read_csv(study / "out/per-word.csv")[0]["flags"] == "PropnForFunctionWord"
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

@@ -48,7 +48,7 @@ def _register_run(actions: Commands) -> None:
 def _register_new(actions: Commands) -> None:
     parser = actions.add_parser("new", help="stage a fixture from a part of a transcript")
     parser.add_argument("command", choices=COMMANDS, help="the command that showed the bug")
-    parser.add_argument("--from", dest="transcript", type=Path, required=True, metavar="FILE.cha")
+    parser.add_argument("--from", dest="transcript", type=_path, required=True, metavar="FILE.cha")
     parser.add_argument(
         "--utterances",
         type=_utterance_range,
@@ -56,9 +56,9 @@ def _register_new(actions: Commands) -> None:
         metavar="FIRST-LAST",
         help="the utterances to keep, counted from 1",
     )
-    parser.add_argument("--audio", type=Path, metavar="FILE", help="the recording; needs ffmpeg")
+    parser.add_argument("--audio", type=_path, metavar="FILE", help="the recording; needs ffmpeg")
     parser.add_argument(
-        "--root", type=Path, metavar="DIR", help=f"where to stage it (default: {_DEFAULT_ROOTS})"
+        "--root", type=_path, metavar="DIR", help=f"where to stage it (default: {_DEFAULT_ROOTS})"
     )
     parser.set_defaults(run=_new)
 
@@ -71,8 +71,17 @@ def _utterance_range(text: str) -> tuple[int, int]:
     return first, last
 
 
+def _path(text: str) -> Path:
+    from chatcompare.files import given_path
+
+    try:
+        return Path(given_path(text))
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
 def _report_file(text: str) -> Path:
-    file = Path(text)
+    file = _path(text)
     if file.name == "source.json" or file.suffix.lower() == ".cha":
         raise argparse.ArgumentTypeError(f"{text!r} is named like an input; choose another name")
     return file

@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from pydantic import BaseModel, ConfigDict, Field, RootModel
 
-from chatcompare.chat.words import fold
+from chatcompare.chat.words import fold, three_letter_code
 from chatcompare.files import printable, read_text
 from chatcompare.pipeline.l2.planner import L2Planner
 from chatcompare.pipeline.l2.selection import EvalEntry, EvalSet
@@ -65,5 +65,5 @@ def _function_words(path: str | None) -> dict[str, list[str]]:
         name = printable(path)
         added = validate(RootModel[dict[str, Words]], parse_toml(read_text(path), name), name)
         for language, words in added.root.items():
-            lists.setdefault(language.lower(), []).extend(words)
+            lists.setdefault(three_letter_code(language.lower()), []).extend(words)
     return {language: sorted(set(map(fold, words))) for language, words in lists.items()}

@@ -33,23 +33,22 @@ def select(eval_set: EvalSet, names: list[str]) -> Selection:
         for ending in _endings(name):
             files_ending[ending].append(name)
 
-    claims: dict[str, list[tuple[int, EvalEntry]]] = defaultdict(list)
     entries = {(entry.path, entry.pair_key): entry for entry in reversed(eval_set.entries)}
-    for entry in sorted(entries.values()):
-        if ending := next((each for each in _endings(entry.path) if each in files_ending), ()):
-            claims[_only_file(eval_set, entry, files_ending[ending], len(ending))].append(
-                (len(ending), entry)
-            )
-
-    winners = {}
-    for name, rivals in claims.items():
-        longest = max(length for length, _ in rivals)
-        winners[name], *tied = (entry for length, entry in rivals if length == longest)
-        if tied:
-            first, second = winners[name], tied[0]
+    shared = {
+        entry: next((each for each in _endings(entry.path) if each in files_ending), ())
+        for entry in sorted(entries.values())
+    }
+    winners: dict[str, EvalEntry] = {}
+    for entry in sorted(shared, key=lambda each: -len(shared[each])):
+        length, fitting = len(shared[entry]), files_ending[shared[entry]]
+        if all(name in winners and len(shared[winners[name]]) > length for name in fitting):
+            continue  # Its file is absent: any namesakes belong to entries that fit them better.
+        name = _only_file(eval_set, entry, fitting, length)
+        first = winners.setdefault(name, entry)
+        if first != entry and len(shared[first]) == length:
             raise InputError(
-                f"{eval_set.name}: {first.path} (line {first.line}) and {second.path} (line "
-                f"{second.line}) both match {name}; take one out, or give more of each path"
+                f"{eval_set.name}: {first.path} (line {first.line}) and {entry.path} (line "
+                f"{entry.line}) both match {name}; take one out, or give more of each path"
             )
     pair_keys = {name: entry.pair_key for name, entry in winners.items()}
     return Selection(pair_keys, sorted(set(entries.values()) - set(winners.values())))
