@@ -53,6 +53,21 @@ def test_utr_reports_are_those_of_the_command_and_refusals_stop_nothing(tmp_path
     assert rows["soup", "utr"]["detail"].startswith("soup_utr_tokens.json:1: not valid JSON")
 
 
+def test_names_in_capitals_are_paired_and_not_guessed(tmp_path):
+    debug = tmp_path / "debug"
+    debug.mkdir()
+    for name in ("ONE_UTR_INPUT.CHA", "two.cha", "two.CHA"):
+        shutil.copy(EXAMPLES / "utr/kite_utr_input.cha", debug / name)
+    for name in ("ONE-0123456789AB_UTR_TOKENS.JSON", "two_utr_tokens.json"):
+        shutil.copy(EXAMPLES / "utr/kite_utr_tokens.json", debug / name)
+    folds_case = (debug / "TWO.cha").exists()
+    _, rows = replay(tmp_path, "utr_alignment")
+    assert outcomes(rows) == {
+        "ONE utr": "replayed",
+        "two utr": "replayed" if folds_case else "ambiguous",
+    }
+
+
 def test_utseg_exits_with_the_worst_outcome_and_guesses_nothing(tmp_path):
     debug = shutil.copytree(EXAMPLES / "utseg", tmp_path / "debug")
     retained = debug / "bakery_post_utseg.cha"

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from chatcompare.chat.diagnostics import MISSING_END, ChatError
 from chatcompare.chat.document import Document
+from chatcompare.chat.lexemes import Kind
 from chatcompare.chat.structure import parse_document
 from chatcompare.chat.transcript import naming
 from chatcompare.chat.writer import write_document
@@ -69,4 +70,8 @@ def _parse(data: bytes) -> Document:
     if slips:
         line, kind = min(slips)
         raise ChatError(line, _PARSE_ERRORS[kind])
+    for utterance in document.utterances:
+        if any(token.kind is Kind.TERMINATOR for token in utterance.tokens):
+            cause = "only postcodes and then one bullet may follow the terminator"
+            raise ChatError(utterance.line, cause)
     return document

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from chatcompare.runs.listing import Source, is_resource_fork
 
-_DIGEST = re.compile(r"-[0-9a-f]{12}$")
+_DIGEST = re.compile(r"-[0-9a-f]{12}$", re.IGNORECASE)
 
 
 class Naming(NamedTuple):
@@ -38,7 +38,9 @@ def find_recordings(sources: list[Source], naming: Naming) -> list[Recording]:
     for ending in set(naming.endings) - {naming.sidecar}:
         for stem, source in ending_in(ending):
             sets[stem][ending].append(source)
-    stand_ins = dict(ending_in(naming.stand_in)) if naming.stand_in else {}
+    stand_ins: dict[str, list[Source]] = defaultdict(list)
+    for stem, source in ending_in(naming.stand_in) if naming.stand_in else ():
+        stand_ins[stem].append(source)
 
     known = sets.keys() | stand_ins.keys()
     contested: dict[str, str] = {}
@@ -51,7 +53,7 @@ def find_recordings(sources: list[Source], naming: Naming) -> list[Recording]:
                 contested[stem] = f"{source.name} could belong to {owners[0]} or to {owners[1]}"
 
     for stem in sets.keys() & stand_ins.keys():
-        sets[stem].setdefault(naming.endings[0], [stand_ins[stem]])
+        sets[stem].setdefault(naming.endings[0], stand_ins[stem])
     return [_recording(stem, sets[stem], naming, contested.get(stem, "")) for stem in sorted(sets)]
 
 
