@@ -202,3 +202,13 @@ def test_real_tagger_output_gives_its_published_table(tmp_path):
     assert (tmp_path / "per-pair.csv").read_text() in (source / "SOURCE.md").read_text("utf-8")
     rows = {(row["file"], row["surface"]): row for row in read_csv(tmp_path / "per-word.csv")}
     assert rows["cat_spa.cha", "cole"]["gra_deprel"] == "OBL"
+
+
+@pytest.mark.parametrize("target", ["absent.cha", "link.cha", "good.cha/inside"])
+def test_a_link_that_leads_nowhere_is_listed_and_the_rest_reported(tmp_path, target):
+    write_files(tmp_path, {"in/good.cha": chat("*CHI:\tsí@s .")})
+    (tmp_path / "in" / "link.cha").symlink_to(target)
+    outcome = library.evaluate_l2(tmp_path / "in", tmp_path / "out")
+    assert outcome.exit_code == 2
+    assert "left out: link.cha" in outcome.describe()
+    assert len(read_csv(tmp_path / "out" / "per-word.csv")) == 1

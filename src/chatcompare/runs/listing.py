@@ -1,5 +1,6 @@
 """Walks and hashes a folder of inputs."""
 
+import errno
 import os
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -10,6 +11,8 @@ from chatcompare.errors import InputError
 from chatcompare.files import printable
 
 _BLOCK_BYTES = 1 << 20
+# No permission, or a link that leads nowhere. Any other failure is the machine's.
+_FAULTS_OF_THE_FILE = {errno.EACCES, errno.EPERM, errno.ENOENT, errno.ENOTDIR, errno.ELOOP}
 
 
 class Root(NamedTuple):
@@ -84,7 +87,9 @@ def list_root(root: Root) -> list[Source]:
             # Reading a pipe or a device might never end. A broken link fails here, with its cause.
             if entry.is_file() or (entry.is_symlink() and not entry.stat()):
                 sources[name] = Source(name, entry.path, *hash_file(entry.path))
-        except (PermissionError, FileNotFoundError) as error:
+        except OSError as error:
+            if error.errno not in _FAULTS_OF_THE_FILE:
+                raise
             sources[name] = Source(name, entry.path, 0, "", error.strerror or "unreadable")
     return [sources[name] for name in sorted(sources)]
 
