@@ -78,7 +78,7 @@ def l2(bench: Bench) -> Iterator[Row]:
 
 
 def two_cores(bench: Bench) -> Iterator[Row]:
-    words, name = 2 * _WORDS, "three modes, Snakemake"
+    words, name = _WORDS, "three modes, Snakemake"
     one = bench.measure(name, _ALL_MODES, bench.corpus("ud", words))
     while one.wall_s < _LONG_RUN_S and not bench.quick:
         words *= 2

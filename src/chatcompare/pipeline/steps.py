@@ -66,7 +66,8 @@ def aggregate(schedule: Schedule, cores: int, patience_seconds: float = 0) -> li
     processes = len(runs) if min(cores, large) > 1 else 1
 
     def publish(index: int) -> tuple[int, Outcome]:
-        return index, _publish(schedule, runs[index], max(1, cores // processes), patience_seconds)
+        # Each has a thread for every core, so that the last to finish leaves none idle.
+        return index, _publish(schedule, runs[index], cores, patience_seconds)
 
     outcomes = dict(in_processes(publish, len(runs), processes))
     return [outcomes[index] for index in range(len(runs))]
