@@ -63,7 +63,8 @@ def test_a_deleted_folder(study, name):
 
 def test_every_damage_at_once(study, driver):
     study.driver = driver
-    assert study.recovers() == PAIRS
+    write_runs(study.folder, ["spare.cha"])  # So that one record stays sound, and must be reused.
+    assert study.recovers() == PAIRS + 1 > len(DAMAGES)
     # Where only a run folder is damaged, the workflow's check that nothing has changed must see it.
     alter(study.latest / "summary.csv", None)
     assert study.recovers() == 0
