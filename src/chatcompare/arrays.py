@@ -56,6 +56,11 @@ def look_up(table: "array[int]", indices: Ints) -> Ints:
     return np.frombuffer(table, table.typecode).take(indices)
 
 
+def byte_table(*members: int) -> Bools:
+    """True at these indices, so that `take` tests an array of bytes for them all at once."""
+    return np.isin(np.arange(256), members)
+
+
 def pick(values: list[Value], indices: Ints) -> list[Value]:
     listed = indices.tolist()
     return list(itemgetter(*listed)(values)) if len(listed) > 1 else [values[i] for i in listed]

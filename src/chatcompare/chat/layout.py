@@ -9,7 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chatcompare.arrays import Bools, Ints, ending_in, gaps, ranges, slices, where, where_sparse
+from chatcompare.arrays import (
+    Bools,
+    Ints,
+    byte_table,
+    ending_in,
+    gaps,
+    ranges,
+    slices,
+    where,
+    where_sparse,
+)
 from chatcompare.chat.diagnostics import LINE_BITS, MISSING_END, ChatError, Warnings
 from chatcompare.chat.headers import Headers
 from chatcompare.chat.tier_text import BLOCK_BYTES, TIER_START, joined_tiers
@@ -23,8 +33,8 @@ _INDENTED_TIER = re.compile(r"\s+(?=[*%][^\s:]+:\t)|[^\S\t]\s*(?=[*%][^\s:]+:\s|
 _INDENTED_UTTERANCE = re.compile(r"\s+(?=\*[^\s:]+:\s)")
 _LABEL = re.compile(r"[@*%]([^:\t\n]*):?\s*")
 _LOWER_CASE = int.from_bytes(b"\0   ", "little")  # Sets the case bit of three letters.
-_ENDS_LABEL = np.isin(np.arange(256), list(b": \t\n"))
-_OPENS_ENTRY = np.isin(np.arange(256), [HEADER, MAIN, DEPENDENT])
+_ENDS_LABEL = byte_table(*b": \t\n")
+_OPENS_ENTRY = byte_table(HEADER, MAIN, DEPENDENT)
 
 
 class Tiers(NamedTuple):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from chatcompare.arrays import Bools, Ints, ranges, where
+from chatcompare.arrays import Ints, byte_table, ranges, where
 from chatcompare.chat.diagnostics import ChatError
 from chatcompare.chat.lexemes import CODE_KINDS, SCOPING, WORD_KINDS, Kind
 from chatcompare.limits import MAX_GROUP_DEPTH
@@ -19,15 +19,11 @@ if TYPE_CHECKING:
     from chatcompare.chat.transcript import Transcript
 
 
-def _among(*kinds: Kind) -> Bools:
-    return np.isin(np.arange(256), kinds)
-
-
-_IS_CODE = _among(*CODE_KINDS)
-_IS_ANNOTATABLE = _among(*WORD_KINDS, Kind.EVENT, Kind.STRAY)
-_HIDES_FROM_MOR = _among(Kind.RETRACE, Kind.EXCLUDE, Kind.REPLACEMENT)
+_IS_CODE = byte_table(*CODE_KINDS)
+_IS_ANNOTATABLE = byte_table(*WORD_KINDS, Kind.EVENT, Kind.STRAY)
+_HIDES_FROM_MOR = byte_table(Kind.RETRACE, Kind.EXCLUDE, Kind.REPLACEMENT)
 # A code reaches past these to its item. A closing bracket is here for when it is unmatched.
-_IS_TRANSPARENT = _among(*CODE_KINDS, Kind.TARGET, Kind.MARK, Kind.BULLET, Kind.CLOSE)
+_IS_TRANSPARENT = byte_table(*CODE_KINDS, Kind.TARGET, Kind.MARK, Kind.BULLET, Kind.CLOSE)
 _OPEN, _REPLACEMENT, _SWITCH = int(Kind.OPEN), int(Kind.REPLACEMENT), int(Kind.SWITCH)
 _TARGET = Kind.TARGET
 _NO_ITEM = -1

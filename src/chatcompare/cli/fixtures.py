@@ -6,6 +6,7 @@ from pathlib import Path
 from chatcompare.cli.arguments import Commands, positive_integer
 from chatcompare.errors import InputError
 from chatcompare.evaluate.fixtures.commands import COMMANDS
+from chatcompare.files import given_path
 
 _DEFAULT_ROOTS = "$BATCHALIGN3_PRIVATE_FIXTURES_DIR, then ./test-fixtures"
 
@@ -72,8 +73,6 @@ def _utterance_range(text: str) -> tuple[int, int]:
 
 
 def _path(text: str) -> Path:
-    from chatcompare.files import given_path
-
     try:
         return Path(given_path(text))
     except ValueError as error:

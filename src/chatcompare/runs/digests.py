@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator
 
 from blake3 import blake3
 
-from chatcompare.runs.listing import hash_file
+from chatcompare.runs.listing import BLOCK_BYTES, hash_file
 from chatcompare.runs.store import Part
 
-_BLOCK_BYTES = 1 << 20
+Digests = dict[str, str]
 
 
 class DigestBuilder:
@@ -43,6 +43,10 @@ class DigestBuilder:
             self._size, self._hasher = 0, blake3()
 
 
+def is_intact(folder: str, digests: Digests) -> bool:
+    return all(holds(f"{folder}/{name}", digest) for name, digest in digests.items())
+
+
 def holds(path: str, digest: str) -> bool:
     try:
         return _holds_pieces(path, digest) if ":" in digest else hash_file(path)[1] == digest
@@ -55,7 +59,7 @@ def _holds_pieces(path: str, digest: str) -> bool:
         for piece in digest.split():
             size, _, expected = piece.partition(":")
             left, hasher = int(size), blake3()
-            while block := file.read(min(left, _BLOCK_BYTES)):
+            while block := file.read(min(left, BLOCK_BYTES)):
                 hasher.update(block)
                 left -= len(block)
             if hasher.hexdigest() != expected:

@@ -10,7 +10,7 @@ from blake3 import blake3
 from chatcompare.errors import InputError
 from chatcompare.files import printable
 
-_BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 1 << 20
 # No permission, or a link that leads nowhere. Any other failure is the machine's.
 _FAULTS_OF_THE_FILE = {errno.EACCES, errno.EPERM, errno.ENOENT, errno.ENOTDIR, errno.ELOOP}
 
@@ -100,7 +100,7 @@ def hash_file(path: str) -> tuple[int, str]:
     size = 0
     descriptor = os.open(path, os.O_RDONLY)
     try:
-        while block := os.read(descriptor, _BLOCK_BYTES if size else _BLOCK_BYTES // 8):
+        while block := os.read(descriptor, BLOCK_BYTES if size else BLOCK_BYTES // 8):
             hasher.update(block)
             size += len(block)
     except OSError as error:

@@ -11,9 +11,10 @@ from msgspec import Struct
 
 from chatcompare.errors import InputError
 from chatcompare.files import printable, read_bytes, temporary_name, write_bytes
+from chatcompare.runs.digests import Digests, is_intact
 from chatcompare.runs.listing import is_inside
 from chatcompare.runs.outcome import Findings
-from chatcompare.runs.run_folder import Digests, Draft, Previous, Stamp, is_intact, reveal
+from chatcompare.runs.run_folder import Draft, Previous, Stamp, reveal
 from chatcompare.runs.store import Store, read_checked, write_checked
 
 HIDDEN_OUTPUT = ".chatcompare"  # The output proper, inside a folder of plain reports.

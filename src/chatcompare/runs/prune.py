@@ -11,10 +11,9 @@ from itertools import count
 
 from chatcompare.errors import InputError
 from chatcompare.files import TEMPORARY_PREFIX, printable
-from chatcompare.runs.digests import holds
+from chatcompare.runs.digests import Digests, holds
 from chatcompare.runs.listing import Root, walk
 from chatcompare.runs.output import HIDDEN_OUTPUT, Output
-from chatcompare.runs.run_folder import Digests
 from chatcompare.runs.store import read_checked
 
 _DAY_SECONDS = 24 * 60 * 60

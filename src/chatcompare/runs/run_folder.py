@@ -8,10 +8,8 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from chatcompare.files import open_for_writing
-from chatcompare.runs.digests import DigestBuilder, holds
+from chatcompare.runs.digests import DigestBuilder, Digests, holds
 from chatcompare.runs.store import Part
-
-Digests = dict[str, str]
 
 _HANDOVER_BYTES = 1 << 22  # Enough to be worth a thread's waking.
 _STAMPED_BYTES = 1 << 14  # A smaller file is hashed about as quickly as its stamp is taken.
@@ -118,10 +116,6 @@ class Draft:
 def _stamp(path: str) -> Stamp:
     status = os.stat(path)
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-
-
-def is_intact(folder: str, digests: Digests) -> bool:
-    return all(holds(f"{folder}/{name}", digest) for name, digest in digests.items())
 
 
 def reveal(draft: Draft, folder: str) -> None:
