@@ -2,8 +2,9 @@
 
 import os
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from chatcompare.errors import InputError
@@ -13,6 +14,8 @@ AnyPath = str | os.PathLike[str]
 
 TEMPORARY_PREFIX = ".tmp-"
 TOO_LARGE = f"the file is larger than the limit of {megabytes(MAX_FILE_BYTES)}"
+# In seconds. A virus scanner or a sync client lets go of a new file within moments.
+_PAUSES_FOR_A_HELD_FILE = (0.02, 0.1, 0.4, 1.0)
 
 
 def printable(name: str | bytes | os.PathLike[str]) -> str:
@@ -20,11 +23,12 @@ def printable(name: str | bytes | os.PathLike[str]) -> str:
     return os.fsencode(name).decode(errors="backslashreplace")
 
 
-def given_path(path: str) -> str:
+def given_path(path: AnyPath) -> str:
     """A path that a user typed, with `~` expanded. Raises `ValueError`."""
-    if not path or "\0" in path:
-        raise ValueError(f"{path!r} is not a path")
-    return os.path.expanduser(path)
+    text = os.fspath(path)
+    if not text or "\0" in text:
+        raise ValueError(f"{text!r} is not a path")
+    return os.path.expanduser(text)
 
 
 def print_path(path: AnyPath) -> None:
@@ -62,75 +66,79 @@ def read_text(path: AnyPath) -> str:
     return decode_text(read_input(path), path)
 
 
-def read_bytes(path: AnyPath | bytes) -> bytes:
-    """A regular file's bytes, in fewer system calls than `open` makes."""
-    descriptor = os.open(path, os.O_RDONLY)
+@contextmanager
+def naming_failures(path: AnyPath) -> Iterator[None]:
+    """A failed read or write names no file, and a failed rename names a temporary one."""
     try:
-        size = os.fstat(descriptor).st_size
-        data = os.read(descriptor, size)
-        while len(data) < size and (more := os.read(descriptor, size - len(data))):
-            data += more
-        return data
+        yield
     except OSError as error:
-        error.filename = os.fspath(path)
+        error.filename, error.filename2 = os.fspath(path), None
         raise
-    finally:
-        os.close(descriptor)
 
 
-class open_for_writing:
+def read_bytes(path: AnyPath) -> bytes:
+    with naming_failures(path), open(path, "rb") as file:
+        return file.read()
+
+
+@contextmanager
+def open_for_writing(path: AnyPath) -> Iterator[Callable[[bytes], object]]:
     """Writes a file in place, which is safe only where no reader looks yet. Errors name it."""
+    file = open(path, "wb")  # noqa: SIM115 (errors of the caller's own must keep their names)
 
-    def __init__(self, path: AnyPath, *, durable: bool = False) -> None:
-        self._path = path
-        self._durable = durable
+    def write(data: bytes) -> None:
+        with naming_failures(path):
+            file.write(data)
 
-    def __enter__(self) -> Callable[[bytes], None]:
-        self._descriptor = os.open(self._path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)
-        return self._write
-
-    def _write(self, data: bytes) -> None:
-        try:
-            while (written := os.write(self._descriptor, data)) < len(data):
-                data = data[written:]
-            if self._durable:
-                os.fsync(self._descriptor)
-        except OSError as error:
-            error.filename = os.fspath(self._path)
-            raise
-
-    def __exit__(self, *failure: object) -> None:
-        os.close(self._descriptor)
+    try:
+        yield write
+    finally:
+        with naming_failures(path):
+            file.close()
 
 
 def write_bytes(path: AnyPath, data: bytes, *, durable: bool = False) -> None:
-    with open_for_writing(path, durable=durable) as write:
-        write(data)
+    with naming_failures(path), open(path, "wb") as file:
+        file.write(data)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
 
 
 def temporary_name() -> str:
     return TEMPORARY_PREFIX + os.urandom(8).hex()
 
 
-class replacing:
+def rename(source: AnyPath, destination: AnyPath) -> None:
+    """`os.replace`, which Windows refuses while another program has either of them open."""
+    for pause in _PAUSES_FOR_A_HELD_FILE:
+        with suppress(PermissionError):
+            return os.replace(source, destination)
+        time.sleep(pause)
+    try:
+        return os.replace(source, destination)
+    except PermissionError as error:
+        error.strerror = f"{error.strerror}; if a program such as Excel has it open, close it"
+        raise
+
+
+@contextmanager
+def replacing(path: AnyPath) -> Iterator[str]:
     """Gives a temporary path, which takes the place of `path` if all goes well."""
+    with _temporary_beside(path) as temporary:
+        yield temporary
+        rename(temporary, path)
 
-    def __init__(self, path: AnyPath) -> None:
-        self._path = path
-        self._temporary = os.path.join(os.path.dirname(path), temporary_name())
 
-    def __enter__(self) -> str:
-        return self._temporary
-
-    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        if error is not None:
-            _abandon(self._temporary, self._path, error)
-            return
-        try:
-            os.replace(self._temporary, self._path)
-        except OSError as failure:
-            _abandon(self._temporary, self._path, failure)
-            raise
+@contextmanager
+def _temporary_beside(path: AnyPath) -> Iterator[str]:
+    temporary = os.path.join(os.path.dirname(path), temporary_name())
+    try:
+        with naming_failures(path):
+            yield temporary
+    finally:
+        with suppress(OSError):
+            os.unlink(temporary)
 
 
 def replace_file(path: AnyPath, data: bytes) -> None:
@@ -141,36 +149,19 @@ def replace_file(path: AnyPath, data: bytes) -> None:
 
 def create_file(path: AnyPath, data: bytes) -> None:
     """Write a file atomically and durably. Raises `FileExistsError` if the name is taken."""
-    folder = Path(path).parent
-    temporary = folder / temporary_name()
-    try:
+    with _temporary_beside(path) as temporary:
         write_bytes(temporary, data, durable=True)
-        _give_new_name(temporary, path)
-    except BaseException as error:
-        _abandon(temporary, path, error)
-        raise
-    temporary.unlink(missing_ok=True)
-    with suppress(OSError):  # Some shared file systems cannot flush a folder.
-        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.link(temporary, path)
+        except FileExistsError:
+            raise
+        except OSError:
+            # Without hard links, claim the name first so that no other writer is overwritten.
+            Path(path).touch(exist_ok=False)
+            rename(temporary, path)
+    with suppress(OSError):  # Windows and some shared file systems cannot flush a folder.
+        descriptor = os.open(Path(path).parent, os.O_RDONLY)
         try:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
-
-
-def _give_new_name(temporary: Path, path: AnyPath) -> None:
-    try:
-        os.link(temporary, path)
-    except FileExistsError:
-        raise
-    except OSError:
-        # Without hard links, claim the name first so that no other writer is overwritten.
-        os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o666))
-        os.replace(temporary, path)
-
-
-def _abandon(temporary: AnyPath, path: AnyPath, error: BaseException) -> None:
-    with suppress(OSError):
-        os.unlink(temporary)
-    if isinstance(error, OSError):
-        error.filename, error.filename2 = os.fspath(path), None

@@ -55,8 +55,6 @@ def test_a_manifest_is_never_overwritten(tmp_path):
 @pytest.mark.parametrize(
     ("flags", "keys", "message"),
     [
-        ((), {"root": "link"}, "symbolic link"),
-        ((), {"root": "right"}, "symbolic link"),
         ((), {"root": "empty"}, "holds no file"),
         ((), {"root": "absent"}, "does not exist"),
         ((), {"output": "left/m.json"}, "inside the run"),
@@ -67,8 +65,6 @@ def test_a_manifest_is_never_overwritten(tmp_path):
 )
 def test_refusals(tmp_path, flags, keys, message):
     two_runs(tmp_path)
-    (tmp_path / "link").symlink_to("left")
-    (tmp_path / "right/sub/link.cha").symlink_to("c.cha")
     (tmp_path / "empty/folder").mkdir(parents=True)
     done = author(tmp_path, *flags, **keys)
     assert (done.returncode, message in done.stderr) == (2, True), done.stderr

@@ -77,7 +77,7 @@ def test_matching_by_path_name_and_pid(tmp_path):
         "left": ["b.cha", "sub/c.cha"],
         "right": ["c.cha", "renamed.cha"],
     }
-    assert by_path["ignored_files"] == {"left": ["._a.cha"], "right": []}
+    assert by_path["ignored_files"] == {"left": [], "right": []}
     assert pairs(by_name) == [("a.cha", "A.CHA"), ("sub/c.cha", "c.cha")]
     assert pairs(by_pid) == [("a.cha", "A.CHA"), ("b.cha", "renamed.cha"), ("sub/c.cha", "c.cha")]
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from chatcompare.limits import MEGABYTE
 from chatcompare.runs.batching import Sizing, split
-from chatcompare.runs.listing import Root, Source
+from chatcompare.runs.listing import Listing, Root, Source
 
 if TYPE_CHECKING:
     from chatcompare.chat.lexicon import Lexicon
@@ -79,7 +79,7 @@ class Run:
 
 
 class Planner(Protocol):
-    def plan(self, listings: list[list[Source]]) -> list[Run]:
+    def plan(self, listings: list[Listing]) -> list[Run]:
         """`listings` has the files of each root. Raises `InputError`; writes nothing."""
 
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from chatcompare.pipeline.model import Item, Job, Run
 from chatcompare.pipeline.processes import in_processes
-from chatcompare.runs.listing import Source
+from chatcompare.runs.listing import Listing
 from chatcompare.runs.outcome import Outcome
 from chatcompare.runs.output import Output
 from chatcompare.runs.store import Record, Store
@@ -42,7 +42,7 @@ class Schedule:
         ]
 
 
-def plan(job: Job, listings: list[list[Source]], *, dry_run: bool = False) -> Schedule:
+def plan(job: Job, listings: list[Listing], *, dry_run: bool = False) -> Schedule:
     runs = job.planner.plan(listings)
     output = Output(job.output)
     for run in () if dry_run else runs:

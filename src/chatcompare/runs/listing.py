@@ -1,25 +1,44 @@
-"""Walks and hashes a folder of inputs."""
+"""Finds and hashes the files of a folder of inputs."""
 
 import errno
+import heapq
 import os
-from collections.abc import Iterator
+import re
+import unicodedata
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+from stat import S_ISREG
 from typing import NamedTuple
 
 from blake3 import blake3
 
 from chatcompare.errors import InputError
-from chatcompare.files import printable
+from chatcompare.files import naming_failures, printable
 
 BLOCK_BYTES = 1 << 20
 # No permission, or a link that leads nowhere. Any other failure is the machine's.
 _FAULTS_OF_THE_FILE = {errno.EACCES, errno.EPERM, errno.ENOENT, errno.ENOTDIR, errno.ELOOP}
+# Known by name alone, so that a folder has the same files on every system.
+_LITTER = re.compile(
+    r"""
+      \..*                                                  # Hidden.
+    | ~\$.* | .*~ | \#.*\# | .*\.(bak|orig|swp|tmp)         # Left by editors.
+    | (eh)?thumbs\.db | desktop\.ini | icon\r | __macosx    # Left by file managers.
+    | \$recycle\.bin | system\ volume\ information | lost\+found | @eadir | \#recycle
+    """,
+    re.VERBOSE | re.IGNORECASE | re.DOTALL,
+)
 
 
 class Root(NamedTuple):
-    """A folder of inputs. With `suffixes`, only such files count and links are followed."""
+    """A folder of inputs, and which of its files are wanted."""
 
     path: str
-    suffixes: tuple[str, ...] = ()
+    suffixes: tuple[str, ...] = ()  # In lower case. With none, every file is wanted.
+    named: tuple[str, ...] = ()  # Relative paths that are wanted even if they look like litter.
+
+    def has_suffix(self, name: str) -> bool:
+        return not self.suffixes or name.lower().endswith(self.suffixes)
 
 
 class Source(NamedTuple):
@@ -32,33 +51,24 @@ class Source(NamedTuple):
     error: str = ""  # Why it could not be read; there is then no hash.
 
 
-def walk(root: Root) -> Iterator[os.DirEntry[str]]:
-    """Every entry below the root that is not a folder to enter."""
-    follow = bool(root.suffixes)
-    pending = [(root.path, frozenset({os.path.realpath(root.path)} if follow else ()))]
-    while pending:
-        folder, ancestors = pending.pop()
-        with os.scandir(folder) as entries:
-            for entry in entries:
-                if not _is_folder(entry, follow):
-                    if not follow or entry.name.lower().endswith(root.suffixes):
-                        yield entry
-                elif not follow:
-                    pending.append((entry.path, ancestors))
-                elif (real := os.path.realpath(entry.path)) not in ancestors:
-                    pending.append((entry.path, ancestors | {real}))
+class Found(NamedTuple):
+    paths: dict[str, str]  # Of the wanted files, by name, in order.
+    other_files: int  # Neither wanted nor litter.
 
 
-def _is_folder(entry: os.DirEntry[str], follow: bool) -> bool:
-    try:
-        return entry.is_dir(follow_symlinks=follow)
-    except OSError:  # A loop of links.
-        return False
+class Listing(NamedTuple):
+    sources: list[Source]
+    other_files: int
 
 
-def is_resource_fork(name: str) -> bool:
-    """macOS leaves a `._NAME` beside each file that it copies to a foreign disk."""
-    return name.rpartition("/")[2].startswith("._")
+def composed(name: str) -> str:
+    """One form for a name whose accents macOS or an archive may have split from their letters."""
+    return unicodedata.normalize("NFC", name)
+
+
+def is_litter(name: str) -> bool:
+    """Whether a relative path is, or lies in, something hidden or left behind by a program."""
+    return any(map(_LITTER.fullmatch, name.split("/")))
 
 
 def check_root(path: str, key: str) -> None:
@@ -68,56 +78,76 @@ def check_root(path: str, key: str) -> None:
         raise InputError(f"{key}: {printable(path)} {problem}; give the path of a folder")
 
 
-def list_root(root: Root) -> list[Source]:
-    """Hash every file, in the order of the UTF-8 bytes of their names."""
-    start = len(os.path.join(root.path, ""))
-    sources: dict[str, Source] = {}
-    if not root.suffixes and os.path.islink(root.path.rstrip(os.sep)):
-        raise _link_error(root.path)
-    for entry in walk(root):
-        if not root.suffixes and entry.is_symlink():
-            raise _link_error(entry.path)
-        name = entry.path[start:]
-        name = name if name.isascii() else printable(name)
-        if name in sources:
-            raise InputError(
-                f"{printable(root.path)}: two files are both written {name}; rename one"
-            )
+def find_files(root: Root) -> Found:
+    """Follows links and opens no file. A folder is entered once, by the way with fewest links."""
+    named = set(map(composed, root.named))
+    named_folders = {str(folder) for name in named for folder in PurePosixPath(name).parents}
+    paths: dict[str, str] = {}
+    other_files = 0
+    real_root = Path(os.path.realpath(root.path))
+    entered = set(real_root.parents)  # A link to one of these is a loop.
+    pending = [(0, "", root.path, real_root)]
+    while pending:
+        links, prefix, folder, real = heapq.heappop(pending)
+        if real in entered and composed(prefix[:-1]) not in named_folders:
+            continue
+        entered.add(real)
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                name = prefix + (entry.name if entry.name.isascii() else printable(entry.name))
+                if _is_folder(entry):
+                    if not is_litter(name) or composed(name) in named_folders:
+                        target = Path(os.path.realpath(entry.path))
+                        is_link = target != real / entry.name
+                        heapq.heappush(pending, (links + is_link, f"{name}/", entry.path, target))
+                elif is_litter(name) and composed(name) not in named:
+                    continue
+                elif not (root.has_suffix(name) or composed(name) in named):
+                    other_files += 1
+                elif paths.setdefault(name, entry.path) != entry.path:
+                    raise InputError(
+                        f"{printable(root.path)}: two files are both written {name}; rename one"
+                    )
+    return Found(dict(sorted(paths.items())), other_files)
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:  # A loop of links.
+        return False
+
+
+def list_root(root: Root) -> Listing:
+    """Hash the wanted files, in the order of the UTF-8 bytes of their names."""
+    found = find_files(root)
+    sources = []
+    for name, path in found.paths.items():
         try:
             # Reading a pipe or a device might never end. A broken link fails here, with its cause.
-            if entry.is_file() or (entry.is_symlink() and not entry.stat()):
-                sources[name] = Source(name, entry.path, *hash_file(entry.path))
+            if S_ISREG(os.stat(path).st_mode):
+                sources.append(Source(name, path, *hash_file(path)))
         except OSError as error:
             if error.errno not in _FAULTS_OF_THE_FILE:
                 raise
-            sources[name] = Source(name, entry.path, 0, "", error.strerror or "unreadable")
-    return [sources[name] for name in sorted(sources)]
+            sources.append(Source(name, path, 0, "", error.strerror or "unreadable"))
+    return Listing(sources, found.other_files)
 
 
 def hash_file(path: str) -> tuple[int, str]:
     """A file's size and BLAKE3."""
     hasher = blake3()
-    size = 0
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        while block := os.read(descriptor, BLOCK_BYTES if size else BLOCK_BYTES // 8):
+    with naming_failures(path), open(path, "rb") as file:
+        while block := file.read(BLOCK_BYTES):
             hasher.update(block)
-            size += len(block)
-    except OSError as error:
-        error.filename = path
-        raise
-    finally:
-        os.close(descriptor)
-    return size, hasher.hexdigest()
-
-
-def _link_error(path: str) -> InputError:
-    return InputError(
-        f"{printable(path)} is a symbolic link, which a run may not be or hold; "
-        "use the real file or folder"
-    )
+        return file.tell(), hasher.hexdigest()
 
 
 def is_inside(path: str, folder: str) -> bool:
-    path, folder = os.path.realpath(path), os.path.realpath(folder)
-    return os.path.commonpath((path, folder)) == folder
+    """Asks the file system where it can, as many take names that differ in case for one."""
+    real = Path(os.path.realpath(path))
+    for ancestor in (real, *real.parents):
+        with suppress(OSError):
+            if ancestor.samefile(folder):
+                return True
+    return real.is_relative_to(os.path.realpath(folder))

@@ -74,6 +74,7 @@ class ManifestEntry(Settings):
 class ManifestFile(RunDescription):
     schema_version: SchemaVersion
     artifacts: list[ManifestEntry] = Field(min_length=1)
+    other_files: StrictInt = Field(0, ge=0)
 
     @model_validator(mode="after")
     def _lists_each_file_once(self) -> Self:

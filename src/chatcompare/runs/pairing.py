@@ -1,16 +1,17 @@
 """Decides which left file goes with which right file."""
 
 import re
-import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from fnmatch import translate
 from typing import Literal
 
 from chatcompare.errors import InputError, nearest_hint
-from chatcompare.runs.listing import Source, is_resource_fork
+from chatcompare.runs.listing import Source, composed
 
 Match = Literal["path", "name", "pid"]
+
+TRANSCRIPT_SUFFIXES = (".cha",)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +41,7 @@ class Pairing:
 
 
 def is_transcript(name: str) -> bool:
-    return name.lower().endswith(".cha")
+    return name.lower().endswith(TRANSCRIPT_SUFFIXES)
 
 
 def glob_test(patterns: Iterable[str]) -> Callable[[str], object]:
@@ -61,19 +62,17 @@ def glob_test(patterns: Iterable[str]) -> Callable[[str], object]:
 
 def loose_name(name: str) -> str:
     """Without the differences that copying between systems makes."""
-    return unicodedata.normalize("NFC", name.casefold())
+    return composed(name.casefold())
 
 
 def pair_files(
     rules: PairingRules, sides: dict[str, dict[str, Source]], read_pid: Callable[[str], str]
 ) -> Pairing:
-    pairs = list(rules.listed)
+    on_left, on_right = map(_spelling_in, sides.values())
+    pairs = [replace(p, left=on_left(p.left), right=on_right(p.right)) for p in rules.listed]
+    rules = replace(rules, listed=pairs, held_out=[(on_left(n), why) for n, why in rules.held_out])
     free = {side: _not_listed(rules, side, sources) for side, sources in sides.items()}
-    fits_ignore = glob_test(rules.ignore)
-
-    def is_ignored(name: str) -> object:
-        return fits_ignore(name) or is_resource_fork(name)
-
+    is_ignored = glob_test(rules.ignore)
     ignored = {side: list(filter(is_ignored, names)) for side, names in free.items()}
     free = {side: [name for name in names if not is_ignored(name)] for side, names in free.items()}
     if rules.match:
@@ -90,6 +89,12 @@ def pair_files(
     paired = {side: {getattr(pair, side) for pair in pairs} for side in sides}
     unpaired = {side: [name for name in free[side] if name not in paired[side]] for side in sides}
     return Pairing(_labelled(rules, pairs), unpaired, ignored)
+
+
+def _spelling_in(names: Collection[str]) -> Callable[[str], str]:
+    """Gives a typed name in the Unicode form that the file has."""
+    spellings = {composed(name): name for name in names}
+    return lambda name: name if name in names else spellings.get(composed(name), name)
 
 
 def _not_listed(rules: PairingRules, side: str, sources: dict[str, Source]) -> list[str]:

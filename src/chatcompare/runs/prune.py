@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import count
+from pathlib import Path
 
 from chatcompare.errors import InputError
 from chatcompare.files import TEMPORARY_PREFIX, printable
 from chatcompare.runs.digests import Digests, holds
-from chatcompare.runs.listing import Root, walk
 from chatcompare.runs.output import HIDDEN_OUTPUT, Output
 from chatcompare.runs.store import read_checked
 
@@ -116,10 +116,12 @@ def plan_pruning(output: Output, keep: int) -> Pruning:
 def _old_run(output: Output, run_id: str, kind: str, digests: Digests) -> OldRun:
     first_choice = os.path.join(output.path, "kept", run_id)
     run = OldRun(output.run_folder(run_id), kind, first_choice)
-    for entry in walk(Root(run.folder)):
-        name = entry.path[len(run.folder) + 1 :]
-        if name in digests and holds(entry.path, digests[name]):
-            run.ours.append(entry.path)
+    for path in Path(run.folder).rglob("*"):
+        if path.is_dir() and not path.is_symlink():
+            continue
+        name = path.relative_to(run.folder).as_posix()
+        if name in digests and holds(str(path), digests[name]):
+            run.ours.append(str(path))
         else:
             run.users.append(name)
     numbers = count(2)

@@ -11,7 +11,7 @@ from chatcompare.pipeline.comparison.planner import ComparisonPlanner, PlannedSi
 from chatcompare.pipeline.model import Job
 from chatcompare.runs.listing import Root, check_root
 from chatcompare.runs.output import check_output
-from chatcompare.runs.pairing import PairingRules
+from chatcompare.runs.pairing import TRANSCRIPT_SUFFIXES, PairingRules
 from chatcompare.runs.provenance import UNSPECIFIED, Provenance
 
 
@@ -35,7 +35,10 @@ def job_from_folders(
 
     def side(name: str, given: str) -> PlannedSide:
         check_root(root := path(given, f"{name}.artifacts"), f"{place}: {name}.artifacts")
-        return PlannedSide(root, Provenance(name, {"kind": UNSPECIFIED}, UNSPECIFIED, {}))
+        return PlannedSide(
+            Root(root, TRANSCRIPT_SUFFIXES),
+            Provenance(name, {"kind": UNSPECIFIED}, UNSPECIFIED, {}),
+        )
 
     sides = side(SIDES[0], left), side(SIDES[1], right)
     rules = PairingRules(place, [], "path", [], [], {})
@@ -50,11 +53,11 @@ def comparison_job(
     options: Options,
     output: str,
 ) -> Job:
-    check_output(output, [side.root for side in sides], f"{rules.place}: output")
+    check_output(output, [side.root.path for side in sides], f"{rules.place}: output")
     chosen = [MODES[name] for name in dict.fromkeys(modes)]
     planner = ComparisonPlanner(chosen, pairing, sides, rules, options)
-    manifests = [side.manifest_path for side in sides if side.manifest_path]
-    return Job([Root(side.root) for side in sides], output, planner, manifests)
+    manifests = [side.pinned.path for side in sides if side.pinned]
+    return Job([side.files_to_hash() for side in sides], output, planner, manifests)
 
 
 def resolved(base: str, path: str) -> str:

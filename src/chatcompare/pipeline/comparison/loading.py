@@ -12,9 +12,10 @@ from chatcompare.files import printable, read_input
 from chatcompare.pipeline.comparison.assembly import comparison_job, resolved
 from chatcompare.pipeline.comparison.planner import PlannedSide
 from chatcompare.pipeline.model import Job
-from chatcompare.runs.listing import check_root
+from chatcompare.runs.listing import Root, check_root
+from chatcompare.runs.manifest import Pinned
 from chatcompare.runs.manifest_schema import ManifestFile
-from chatcompare.runs.pairing import FilePair, PairingRules
+from chatcompare.runs.pairing import TRANSCRIPT_SUFFIXES, FilePair, PairingRules
 from chatcompare.runs.plan_schema import PairOptions, Plan, Side, Transcription, read_plan
 from chatcompare.runs.provenance import UNSPECIFIED, Provenance
 from chatcompare.validation import validate, validate_json
@@ -33,7 +34,7 @@ def job_from_plan_table(table: dict[str, object], modes: Sequence[str], place: s
 
 
 def _job(plan: Plan, place: str, base: str, modes: Sequence[str], output: str | None) -> Job:
-    left, right = (_side(name, getattr(plan, name), place, base) for name in SIDES)
+    left, right = (_side(name, plan, place, base) for name in SIDES)
     left, right = _with_sources(left, right, plan, place)
     if left.provenance.run_id == right.provenance.run_id:
         raise InputError(
@@ -44,9 +45,11 @@ def _job(plan: Plan, place: str, base: str, modes: Sequence[str], output: str | 
     return comparison_job(modes, plan.pairing, (left, right), rules, plan_options(plan), output)
 
 
-def _side(name: str, side: Side, place: str, base: str) -> PlannedSide:
-    root = resolved(base, side.artifacts)
-    check_root(root, f"{place}: {name}.artifacts")
+def _side(name: str, plan: Plan, place: str, base: str) -> PlannedSide:
+    side: Side = getattr(plan, name)
+    listed = tuple(getattr(pair, name) for pair in plan.pairs)
+    root = Root(resolved(base, side.artifacts), TRANSCRIPT_SUFFIXES, listed)
+    check_root(root.path, f"{place}: {name}.artifacts")
     if side.manifest is None:
         identity = side.identity.as_table() if side.identity else {"kind": UNSPECIFIED}
         return PlannedSide(
@@ -59,7 +62,8 @@ def _side(name: str, side: Side, place: str, base: str) -> PlannedSide:
             "or take the key out to compare the folder as it is"
         )
     manifest = validate_json(ManifestFile, read_input(path), path)
-    return PlannedSide(root, manifest.provenance(), path, manifest.hashes())
+    pinned = Pinned(path, manifest.hashes(), is_whole=not manifest.other_files)
+    return PlannedSide(root, manifest.provenance(), pinned)
 
 
 def _with_sources(

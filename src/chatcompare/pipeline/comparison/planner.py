@@ -14,14 +14,8 @@ from chatcompare.compare.modes import ALIGN, MODES, SIDES, TRANSCRIBE, Mode
 from chatcompare.compare.options import Options, SpeakerMap
 from chatcompare.pipeline.model import Item, Loaded, Run
 from chatcompare.runs.identity import identity, pretty_json
-from chatcompare.runs.listing import Source
-from chatcompare.runs.manifest import (
-    Manifest,
-    build_manifest,
-    hashes_of,
-    require_readable,
-    verify,
-)
+from chatcompare.runs.listing import Listing, Root, Source
+from chatcompare.runs.manifest import Manifest, Pinned, require_files, transcripts_manifest
 from chatcompare.runs.pairing import FilePair, Pairing, PairingRules, pair_files
 from chatcompare.runs.provenance import Provenance
 from chatcompare.version import ALGORITHM_VERSIONS, REPORT_VERSION
@@ -35,17 +29,18 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class PlannedSide:
-    root: str
+    root: Root  # Its transcripts.
     provenance: Provenance
-    manifest_path: str | None = None
-    pinned: dict[str, str] | None = None
+    pinned: Pinned | None = None
 
-    def manifest(self, sources: list[Source]) -> Manifest:
-        hashes = hashes_of(self.root, sources)
-        if self.manifest_path and self.pinned:
-            require_readable(sources)
-            verify(self.pinned, hashes, self.manifest_path, self.root)
-        return build_manifest(self.provenance, hashes.items())
+    def files_to_hash(self) -> Root:
+        return self.pinned.files_to_hash(self.root) if self.pinned else self.root
+
+    def manifest(self, listing: Listing) -> Manifest:
+        require_files(self.root.path, listing)
+        if self.pinned:
+            self.pinned.verify(self.root.path, listing.sources)
+        return transcripts_manifest(self.provenance, self.root, listing)
 
 
 @dataclass(frozen=True)
@@ -83,7 +78,7 @@ class ComparisonPlanner:
     rules: PairingRules
     options: Options
 
-    def plan(self, listings: list[list[Source]]) -> list[Run]:
+    def plan(self, listings: list[Listing]) -> list[Run]:
         manifests = list(map(PlannedSide.manifest, self.sides, listings))
         authored = [
             pretty_json(manifest)
@@ -92,7 +87,7 @@ class ComparisonPlanner:
         ]
         extra_files = {f"manifests/{blake3(data).hexdigest()}.json": data for data in authored}
         sources = {
-            side: {source.name: source for source in listing}
+            side: {source.name: source for source in listing.sources}
             for side, listing in zip(SIDES, listings, strict=True)
         }
         pairing = pair_files(self.rules, sources, read_pid)

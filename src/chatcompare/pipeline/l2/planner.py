@@ -11,7 +11,7 @@ from chatcompare.files import printable
 from chatcompare.pipeline.l2.selection import EvalSet, Selection, select
 from chatcompare.pipeline.model import Item, Loaded, Run
 from chatcompare.runs.identity import identity
-from chatcompare.runs.listing import Source, is_resource_fork
+from chatcompare.runs.listing import Listing
 from chatcompare.runs.store import Record
 from chatcompare.version import ALGORITHM_VERSIONS, REPORT_VERSION
 
@@ -59,8 +59,8 @@ class L2Planner:
     function_words_file: str | None
     strict: bool
 
-    def plan(self, listings: list[list[Source]]) -> list[Run]:
-        sources = [source for source in listings[0] if not is_resource_fork(source.name)]
+    def plan(self, listings: list[Listing]) -> list[Run]:
+        sources = listings[0].sources
         folder, eval_set = printable(self.input), self.eval_set
         selection = Selection({}, [])
         unlisted = []

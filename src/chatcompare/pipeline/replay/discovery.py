@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from chatcompare.runs.listing import Source, is_resource_fork
+from chatcompare.runs.listing import Source
 
 _DIGEST = re.compile(r"-[0-9a-f]{12}$", re.IGNORECASE)
 
@@ -31,7 +31,7 @@ def find_recordings(sources: list[Source], naming: Naming) -> list[Recording]:
         return [
             (source.name[: -len(ending)], source)
             for source in sources
-            if source.name.lower().endswith(ending) and not is_resource_fork(source.name)
+            if source.name.lower().endswith(ending)
         ]
 
     sets: dict[str, dict[str, list[Source]]] = defaultdict(lambda: defaultdict(list))

@@ -14,7 +14,7 @@ from chatcompare.pipeline.replay.discovery import Recording, find_recordings
 from chatcompare.pipeline.replay.tasks import Replayed, ReplayTask
 from chatcompare.report.headline import some
 from chatcompare.runs.identity import identity
-from chatcompare.runs.listing import Source
+from chatcompare.runs.listing import Listing
 from chatcompare.runs.outcome import Findings
 from chatcompare.runs.run_folder import Draft
 from chatcompare.runs.store import Record
@@ -83,11 +83,11 @@ class ReplayPlanner:
     folder: str
     tasks: list[ReplayTask]
 
-    def plan(self, listings: list[list[Source]]) -> list[Run]:
+    def plan(self, listings: list[Listing]) -> list[Run]:
         found = [
             (each, task)
             for task in self.tasks
-            for each in find_recordings(listings[0], task.naming)
+            for each in find_recordings(listings[0].sources, task.naming)
         ]
         if not found:
             names = " or ".join(f"STEM{task.naming.sidecar}" for task in self.tasks)

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from blake3 import blake3
 
 from chatcompare.files import read_bytes, replace_file
-from chatcompare.runs.listing import Root, walk
+from chatcompare.runs.listing import Root, find_files
 
 _SECOND_NS = 10**9
 _COARSEST_CLOCK_NS = 2 * _SECOND_NS
@@ -30,7 +30,10 @@ def snapshot(roots: list[Root], files: list[str]) -> Snapshot:
     hasher = blake3()
     sizes = []
     newest = 0
-    for paths in (*([root.path, *(entry.path for entry in walk(root))] for root in roots), files):
+    found = list(map(find_files, roots))
+    hasher.update(marshal.dumps([each.other_files for each in found], 0))
+    listed = ([root.path, *each.paths.values()] for root, each in zip(roots, found, strict=True))
+    for paths in (*listed, files):
         states = [_state(path) for path in sorted(paths)]
         hasher.update(marshal.dumps(states, 0))
         sizes.append(sum(state[1] for state in states))
@@ -77,10 +80,8 @@ def still_valid(path: str) -> Any:
     with suppress(OSError, ValueError, KeyError, TypeError):
         receipt = json.loads(read_bytes(path))
         for roots, files, digest in receipt["watched"]:
-            if (
-                snapshot([Root(folder, tuple(ends)) for folder, ends in roots], files).digest
-                != digest
-            ):
+            watched = [Root(folder, tuple(ends), tuple(named)) for folder, ends, named in roots]
+            if snapshot(watched, files).digest != digest:
                 return None
         return receipt["message"]
     return None

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from blake3 import blake3
 
-from chatcompare.errors import MACHINE_FAILURE, InputError
+from chatcompare.errors import MACHINE_FAILURE
 from chatcompare.files import printable
 from chatcompare.pipeline.model import Job
 from chatcompare.pipeline.workflow.config import Config
@@ -22,7 +22,7 @@ from chatcompare.pipeline.workflow.lifeline import hold_lifeline
 from chatcompare.pipeline.workflow.receipts import PendingReceipt, snapshot, still_valid
 from chatcompare.pipeline.workflow.work_files import FAILURE, Errand, Message, Order, load, save
 from chatcompare.runs.batching import Sizing
-from chatcompare.runs.listing import Root, is_inside
+from chatcompare.runs.listing import Root
 from chatcompare.version import ALGORITHM_VERSIONS, BUILD, REPORT_VERSION, has_opencc
 
 if TYPE_CHECKING:
@@ -117,12 +117,6 @@ class Session:
 
     def _prepare(self, job: Job, work: str, receipt: str) -> Order:
         execution, settings = self._execution, self._checked.settings
-        for root in job.roots:
-            if not root.suffixes and is_inside(self._folder, root.path):
-                raise InputError(
-                    f"Snakemake writes in its working directory, which is inside the run "
-                    f"{printable(root.path)}; start it elsewhere, or give --directory"
-                )
         job.recompute = settings.recompute or execution.force
         before = snapshot(job.roots, job.settings_files)
         self.listings[work] = [

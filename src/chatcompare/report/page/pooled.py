@@ -50,6 +50,8 @@ def settings(report: Report) -> dict[str, object]:
     for side, manifest in zip(SIDES, report["manifests"], strict=True):
         facts = {key: manifest[key] for key in ("run_id", "source_id")} | manifest["identity"]
         rows += [(f"{side} {key}", fact) for key, fact in facts.items() if fact != "unspecified"]
+        if other_files := manifest.get("other_files"):
+            rows.append((f"{side} files that are not transcripts", other_files))
     rows += [
         (key, value)
         for key, value in report["options"].items()
