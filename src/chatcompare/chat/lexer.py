@@ -14,6 +14,7 @@ from chatcompare.chat.lexemes import (
     Kind,
     Lexeme,
 )
+from chatcompare.chat.literal import read_literal
 from chatcompare.chat.words import marked_language, read_word, stray
 
 TERMINATORS = (
@@ -84,6 +85,8 @@ _CODE = re.compile(
 def lex(text: str) -> list[Lexeme]:
     if _ONE_WORD.fullmatch(text):
         return [read_word(text)]
+    if literal := read_literal(text):
+        return [literal]
     lexemes = []
     end = -1
     for match in _LEXEME.finditer(text):
