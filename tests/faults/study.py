@@ -20,6 +20,7 @@ PAIRS = 6
 
 # Moments, as patterns over Python's audit events.
 OPENING_AN_INPUT = r"^open \('[^']*\.cha'"  # Each is opened to hash it, and later to read it.
+STARTING_A_WORKER = r"^open .*/popen_loky_posix"
 STORING_A_RECORD = r"^os\.rename .*/cache/records/"
 WRITING_THE_DRAFT = r"^open .*/run/pairs/"
 REVEALING = r"^os\.rename .*/run', .*/runs/"
@@ -143,11 +144,12 @@ class Study:
         return counts(text)[-1][0]
 
     @contextmanager
-    def held(self, moment, nth=1, command=None):
+    def held(self, moment, nth=1, command=None, in_a_worker=False):
         """Start the command, and hold the process that is `nth` to reach `moment`, until the end
         of the block. Gives the running command, with that process as `held_pid`."""
         trap = tempfile.mkdtemp(prefix="trap", dir=self.folder)
         settings = {"TRAP_FOLDER": trap, "TRAP_PATTERN": moment, "TRAP_NTH": str(nth)}
+        settings["TRAP_IN_A_WORKER"] = "yes" * in_a_worker
         settings["PYTHONPATH"] = str(Path(__file__).parent / "trap")
         running = Running(command or self.command, cwd=self.folder, env=os.environ | settings)
         held = Path(trap, "held")

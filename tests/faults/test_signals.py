@@ -9,9 +9,9 @@ from itertools import count
 import pytest
 from faults.study import (
     LINKING_LATEST,
-    OPENING_AN_INPUT,
     PAIRS,
     REVEALING,
+    STARTING_A_WORKER,
     STORING_A_RECORD,
     WRITING_THE_DRAFT,
     Study,
@@ -69,25 +69,26 @@ def test_kills_at_random_moments(large_study, kill):
 
 
 def test_ctrl_c_does_not_wait_for_a_busy_worker(large_study):
-    with large_study.held(STORING_A_RECORD, 3) as running:
-        assert running.held_pid != running.pid
+    with large_study.held(STORING_A_RECORD, in_a_worker=True) as running:
         os.killpg(running.pid, signal.SIGINT)
         code = running.finish()
     assert code != 0
     if large_study.driver == "command":
         assert (code, running.text) == (130, INTERRUPTED)
     finished = len(large_study.records())
-    assert 0 < finished < PAIRS
+    assert finished < PAIRS
     assert large_study.recovers() == PAIRS - finished
 
 
 INTERRUPTED = "interrupted; finished work is kept for the next run\n"
 
 
-@pytest.mark.parametrize("moment", [r"^os\.fork", WRITING_THE_DRAFT], ids=["forking", "publishing"])
+@pytest.mark.parametrize(
+    "moment", [STARTING_A_WORKER, WRITING_THE_DRAFT], ids=["start", "publishing"]
+)
 def test_ctrl_c_leaves_nothing_half_made(tmp_path, moment):
     study = Study(write_runs(tmp_path, padding=1_000_000))
-    with study.held(moment, 2) as running:
+    with study.held(moment, in_a_worker=moment == STARTING_A_WORKER) as running:
         os.killpg(running.pid, signal.SIGINT)
     assert (running.finish(), running.text) == (130, INTERRUPTED)
     assert not [*study.output.glob("runs/*"), *study.output.glob("cache/scratch/*")]
@@ -95,11 +96,10 @@ def test_ctrl_c_leaves_nothing_half_made(tmp_path, moment):
 
 
 def test_a_killed_worker_exits_6_and_is_not_remembered(large_study):
-    with large_study.held(OPENING_AN_INPUT, 4 * PAIRS - 1) as running:
-        assert running.held_pid != running.pid
+    with large_study.held(STORING_A_RECORD, in_a_worker=True) as running:
         os.kill(running.held_pid, signal.SIGKILL)
         assert running.finish() == 6
     assert "run the same command again" in running.text
     finished = len(large_study.records())
-    assert 0 < finished < PAIRS
+    assert finished < PAIRS
     assert large_study.recovers() == PAIRS - finished

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def add_job_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--recompute", action="store_true", help="ignore the cache and refill it")
     parser.add_argument(
-        "--jobs", type=positive_integer, metavar="N", help="processes (default: all usable cores)"
+        "--jobs", type=positive_integer, metavar="N", help="the most processes (default: all cores)"
     )
     parser.add_argument(
         "--dry-run", action="store_true", help="list what would be computed; write nothing"
@@ -42,6 +42,5 @@ def run_job(job: "Job", arguments: argparse.Namespace) -> "Outcome | None":
 def _progress_bar(total: int) -> Iterator[Callable[[int], object]]:
     from tqdm import tqdm
 
-    tqdm.monitor_interval = 0  # Its thread would be running when workers are forked.
     with tqdm(total=total, unit="", leave=False, desc="computing") as bar:
         yield bar.update

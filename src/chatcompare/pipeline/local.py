@@ -1,12 +1,11 @@
 """Runs a job's steps on this machine, without Snakemake."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 
 from chatcompare.errors import machine_failures
 from chatcompare.pipeline import steps
-from chatcompare.pipeline.model import Item, Job, split_items
+from chatcompare.pipeline.model import Item, Job, processes_for, split_items
 from chatcompare.pipeline.processes import in_processes
 from chatcompare.runs.batching import Sizing
 from chatcompare.runs.listing import list_root
@@ -16,12 +15,8 @@ from chatcompare.runs.store import Store
 # Given the number of items, something to call as they finish.
 Progress = Callable[[int], AbstractContextManager[Callable[[int], object]]]
 
-# Short enough for a lively progress bar, and long enough to repay a new process.
-_BATCHES = Sizing(seconds=0.3, at_most=100_000)
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+# Short enough for a lively progress bar, and long enough to repay sending it to a worker.
+_BATCHES = Sizing(seconds=0.06, at_most=100_000)
 
 
 def no_progress(total: int) -> AbstractContextManager[Callable[[int], object]]:
@@ -34,7 +29,6 @@ def schedule_job(job: Job, *, dry_run: bool = False) -> steps.Schedule:
 
 
 def run_job(job: Job, cores: int | None = None, progress: Progress = no_progress) -> list[Outcome]:
-    cores = cores or usable_cores()
     with machine_failures():
         schedule = schedule_job(job)
         if items := list(schedule.missing.values()):
@@ -44,8 +38,8 @@ def run_job(job: Job, cores: int | None = None, progress: Progress = no_progress
         return steps.aggregate(schedule, cores)
 
 
-def _compute(store: Store, items: list[Item], cores: int) -> Iterator[int]:
+def _compute(store: Store, items: list[Item], cores: int | None) -> Iterator[int]:
     from chatcompare.pipeline.worker import Worker
 
     worker, batches = Worker(store), split_items(items, _BATCHES)
-    return in_processes(lambda index: worker.compute_all(batches[index]), len(batches), cores)
+    return in_processes(worker.compute_all, batches, processes_for(items, cores))

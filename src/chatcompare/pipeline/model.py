@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from chatcompare.limits import MEGABYTE
+from chatcompare.limits import MAX_FILE_BYTES, MEGABYTE
+from chatcompare.pipeline.capacity import process_count
 from chatcompare.runs.batching import Sizing, split
 from chatcompare.runs.listing import Listing, Root, Source
 
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from chatcompare.runs.store import Record
 
 _SECONDS_PER_ITEM = 0.0005
+_BASE_MEMORY = 700 * MEGABYTE
+_MEMORY_PER_INPUT_BYTE = 25
 
 
 class Unread(NamedTuple):
@@ -49,6 +52,19 @@ class Item(NamedTuple):
     @property
     def seconds(self) -> float:
         return _SECONDS_PER_ITEM + self.size / MEGABYTE * self.task.seconds_per_megabyte
+
+    @property
+    def memory(self) -> int:
+        """The peak, in bytes, of a process that computes it. Too large a file is never read."""
+        read = sum(source.size for source in self.sources if source.size <= MAX_FILE_BYTES)
+        return _BASE_MEMORY + _MEMORY_PER_INPUT_BYTE * read
+
+
+def processes_for(items: list[Item], asked: int | None) -> int:
+    seconds = sum(item.seconds for item in items)
+    return process_count(
+        asked, seconds=seconds, bytes_each=max((item.memory for item in items), default=1)
+    )
 
 
 def split_items(items: Iterable[Item], sizing: Sizing) -> list[list[Item]]:

@@ -1,70 +1,118 @@
-"""A pool of forked processes that end with their parent."""
+"""Shares work between this process and spawned ones, which end when it does."""
+
+from __future__ import annotations
 
 import os
 import signal
+import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any, TypeVar
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from queue import SimpleQueue
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from chatcompare.errors import MachineError
+from chatcompare.process import tune_process
 
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+    from multiprocessing.connection import Connection
+
+Input = TypeVar("Input")
 Result = TypeVar("Result")
 
-_job: Callable[[int], Any]
+# A user's `random.py` must not stand in for Python's, and numpy's threads only cost.
+_VARIABLES = {"PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+_function: Callable[[Any], Any]  # In a worker: its own copy, which may remember things.
 
 
-def in_processes(job: Callable[[int], Result], count: int, cores: int) -> Iterator[Result]:
-    """`job(0)`, `job(1)` and so on, as they finish. Each process keeps its own copy of `job`."""
-    if min(count, cores) < 2:
-        yield from map(job, range(count))
+def in_processes(
+    function: Callable[[Input], Result], inputs: Sequence[Input], processes: int
+) -> Iterator[Result]:
+    """The result for each input, as they finish. `processes` counts this one."""
+    workers = min(processes, len(inputs)) - 1
+    if workers < 1:
+        yield from map(function, inputs)
         return
 
-    import multiprocessing
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+    waiting = deque(inputs)
+    finished: SimpleQueue[Future[Result]] = SimpleQueue()
 
-    # A worker ends at once when it reads from this pipe: a byte or, if we are killed, its end.
-    lifeline = os.pipe()
-    # Forking needs no `if __name__ == "__main__"` in a script that calls the library.
-    forking = multiprocessing.get_context("fork")
-    pool = ProcessPoolExecutor(min(count, cores), forking, _start_process, (job, *lifeline))
+    def hand_out(done: Future[Result] | None = None) -> None:
+        """One input at a time for each worker, so that none is left with a backlog."""
+        if done:
+            finished.put(done)
+        if not (done and done.exception()):
+            for each in _take(waiting):
+                pool.submit(_call, each).add_done_callback(hand_out)
+
+    from multiprocessing import Pipe
+
+    # Unlike the standard library's, loky's workers do not run the caller's script again.
+    from loky import BrokenProcessPool, ProcessPoolExecutor
+
+    with ExitStack() as cleanup:
+        theirs, _ours = (cleanup.enter_context(end) for end in Pipe(duplex=False))
+        try:
+            with _inherited_by_workers():
+                pool = ProcessPoolExecutor(
+                    workers, initializer=_start_worker, initargs=(function, theirs), env=_VARIABLES
+                )
+                cleanup.callback(pool.shutdown, kill_workers=True)
+                cleanup.callback(waiting.clear)
+                for _ in range(workers):
+                    hand_out()
+            # This process works too, which hides the time that the others take to start.
+            for _ in inputs:
+                own = _take(waiting) if finished.empty() else []
+                yield function(*own) if own else finished.get().result()
+        except BrokenProcessPool:
+            raise MachineError(
+                "a worker was killed, perhaps for lack of memory; "
+                "finished work is kept, so run the same command again"
+            ) from None
+
+
+def _take(waiting: deque[Input]) -> list[Input]:
+    """The next input, if another thread has not taken the last."""
     try:
-        with _deaf_to_ctrl_c():  # Workers are born so, and stay so: we report it, once.
-            futures = [pool.submit(_run, index) for index in range(count)]
-        for future in as_completed(futures):
-            yield future.result()
-    except BrokenExecutor:
-        raise MachineError(
-            "a worker was killed, perhaps for lack of memory; "
-            "finished work is kept, so run the same command again"
-        ) from None
-    finally:
-        os.write(lifeline[1], bytes(cores))
-        for end in lifeline:
-            os.close(end)
-        pool.shutdown()
+        return [waiting.popleft()]
+    except IndexError:
+        return []
 
 
 @contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
+def _inherited_by_workers() -> Iterator[None]:
+    """What must hold before any code of ours runs in a worker, or in the pool's own helpers."""
+    with ExitStack() as undo:
+        for name in _VARIABLES.keys() - os.environ.keys():
+            os.environ[name] = _VARIABLES[name]
+            undo.callback(os.environ.pop, name)
+        if sys.platform != "win32":  # Ctrl-C is reported here, once.
+            from multiprocessing import resource_tracker
+
+            resource_tracker.ensure_running()  # Starting it lifts the mask.
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
         yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start_process(job: Callable[[int], Any], read_end: int, write_end: int) -> None:
-    global _job  # noqa: PLW0603
-    _job = job
-    os.close(write_end)
-    threading.Thread(target=_exit_on, args=(read_end,), daemon=True).start()
+def _start_worker(function: Callable[[Any], Any], parent: Connection) -> None:
+    global _function  # noqa: PLW0603
+    _function = function
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    tune_process()
+    threading.Thread(target=_exit_when_closed, args=(parent,), daemon=True).start()
 
 
-def _exit_on(read_end: int) -> None:
-    os.read(read_end, 1)
+def _exit_when_closed(parent: Connection) -> None:
+    """The system closes the other end even if the parent is killed."""
+    with suppress(EOFError, OSError):
+        parent.recv_bytes()
     os._exit(1)
 
 
-def _run(index: int) -> Any:
-    return _job(index)
+def _call(argument: object) -> Any:
+    return _function(argument)

@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
-from chatcompare.pipeline.model import Item, Job, Run
+from chatcompare.pipeline.model import Item, Job, Run, processes_for
 from chatcompare.pipeline.processes import in_processes
 from chatcompare.runs.listing import Listing
 from chatcompare.runs.outcome import Outcome
@@ -58,19 +58,20 @@ def plan(job: Job, listings: list[Listing], *, dry_run: bool = False) -> Schedul
     return Schedule(job.output, runs, missing, job.recompute)
 
 
-def aggregate(schedule: Schedule, cores: int, patience_seconds: float = 0) -> list[Outcome]:
+def aggregate(schedule: Schedule, cores: int | None, patience_seconds: float = 0) -> list[Outcome]:
     """Publish every run. A shared disk is given `patience_seconds` to show each record."""
     runs = schedule.runs
-    # Runs that are worth a process each all start at once, and the system shares out the cores.
+    cores = processes_for([item for run in runs for item in run.items], cores)
     large = sum(_seconds(run) > _WORTH_A_PROCESS_SECONDS for run in runs)
-    processes = len(runs) if min(cores, large) > 1 else 1
 
-    def publish(index: int) -> tuple[int, Outcome]:
+    def publish(part: Schedule) -> tuple[str, Outcome]:
         # Each has a thread for every core, so that the last to finish leaves none idle.
-        return index, _publish(schedule, runs[index], cores, patience_seconds)
+        (run,) = part.runs
+        return run.id, _publish(part, run, cores, patience_seconds)
 
-    outcomes = dict(in_processes(publish, len(runs), processes))
-    return [outcomes[index] for index in range(len(runs))]
+    parts = [replace(schedule, runs=[run]) for run in runs]
+    outcomes = dict(in_processes(publish, parts, min(cores, large)))
+    return [outcomes[run.id] for run in runs]
 
 
 def _seconds(run: Run) -> float:

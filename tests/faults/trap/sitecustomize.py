@@ -12,6 +12,8 @@ _nth = int(os.environ["TRAP_NTH"])
 def _hold(event, arguments):
     if not event.startswith(("open", "os.")) or not _pattern.search(f"{event} {arguments}"):
         return
+    if os.environ["TRAP_IN_A_WORKER"] and os.getpid() == os.getsid(0):
+        return
     # Appending is atomic, so the file's length counts the matches of all processes.
     counter = os.open(f"{_folder}/count", os.O_WRONLY | os.O_APPEND | os.O_CREAT)
     os.write(counter, b".")
