@@ -4,7 +4,8 @@ import pytest
 from support import chat, chatcompare
 
 from chatcompare.chat.diagnostics import ChatError
-from chatcompare.chat.lexemes import MOR, WOR_WORD
+from chatcompare.chat.gems import find_gems
+from chatcompare.chat.lexemes import MOR, MOR_UNTRANSCRIBED, WOR_WORD
 from chatcompare.chat.transcript import Transcript
 
 
@@ -69,6 +70,19 @@ def warnings(transcript):
         ("< a slug > [//] snail,look+...", "snail , look", "a slug snail look"),
         ("it is 3.5 or 1,000 .", "it is 3.5 or 1,000", None),
         ("slug[//]snail[!].", "snail", "slug snail"),
+        # As recognisers and word processors write
+        ("¡mira! ", "mira", None),
+        ("«voilà» ¿(es)tá… ‘wet’ *so* snail— .", "voilà está wet so snail", None),
+        ("¿&-eh sí؟ ठीक। ok։ ሰላም። .", "sí ठीक ok ሰላም", "eh sí ठीक ok ሰላም"),
+        ("好，TV。「行」wait—no 1，000 col·lega .", "好 TV 行 wait no 1，000 col·lega", None),
+        ("'em dogs' sn- C# 40% $5 don´t .", "'em dogs' sn- C# 40% $5 don't", None),
+        ("\u200esn\u00adail \u200f[/] \u202bslug\u202c \u200f.", "slug", "snail slug"),
+        ("می\u200cروم .", "می\u200cروم", None),
+        ("a <Noise> snail <cough>, <unk> <INAUDIBLE> .", "a snail ,", "a snail"),
+        ("<snail> [!] <unk> [?] <wet snail> “go” .", "snail unk wet snail go", None),
+        ("&= sighs snail &=\n\tnods [# 1:02.5] hides .", "snail hides", None),
+        ("[# 2] snail [/] snail .", "snail", "snail snail"),
+        ("at 07 0.5 1:30 00:15 0% 0 0a 5: .", "at 07 0.5 1:30 00:15 0% 5", None),
     ],
 )
 def test_words_of_each_domain(written, mor, wor):
@@ -119,6 +133,9 @@ CLEAN = chat("*CHI:\tone <two\n\tthree> [/] four . •5_90•", "%com:\tloud", "
         b"\xef\xbb\xbf" + CLEAN,
         CLEAN.replace(b"\n", b"\r\n"),
         CLEAN.replace(b"\n", b"\r"),
+        CLEAN.replace(b"\n", b"\r\r\n"),
+        CLEAN.replace(b"\x15", b""),
+        CLEAN.replace(b"\n", "\n\u200f".encode()).replace(b"\t", "\t\u200e".encode()),
         CLEAN.replace(b"\n", b" \t\n"),
         CLEAN.replace(b"\t", b"    "),
         CLEAN.replace(b"CHI:\t", b"CHI:"),
@@ -175,6 +192,64 @@ def test_refusals_give_the_line_and_the_cause(data, line, cause):
     with pytest.raises(ChatError, match=cause) as refusal:
         Transcript(data)
     assert refusal.value.line == line
+
+
+def test_a_refusal_lists_each_faulty_line_where_it_is_written():
+    lines = ["*CHI:\tone [= a\n\tb] •1_2•\n\ttwo] .", "MOT:\tit's \\ •3_4•\x1b", "*CHI:\t[ no ."]
+    with pytest.raises(ChatError) as refusal:
+        Transcript(chat(*lines).replace(b"\n", b"\r\r\n"))
+    assert [each.split(" is of")[0] for each in str(refusal.value).splitlines()] == [
+        'line 7: unbalanced square brackets at "]"',
+        'line 8: the line "MOT: it\'s \\ •3_4•"',
+        'line 9: unbalanced square brackets at "[ no ."',
+    ]
+
+
+@pytest.mark.parametrize("line", [b"loose", b"*CHI:\tno] .", b"*CHI:\t\xe9 ."])
+def test_a_refusal_stops_at_twenty_lines(line):
+    with pytest.raises(ChatError) as refusal:
+        Transcript(b"\n".join([b"@Begin", *[line] * 30]))
+    assert [fault.line for fault in refusal.value.faults] == list(range(2, 22))
+
+
+def test_a_slow_word_of_conversation_analysis_is_no_tag():
+    line = "*CHI:\tso <slow> <unk> ."
+    together = Transcript([chat(line, headers=["@Options:\tCA"]), chat(line)])
+    assert words(together) == "so slow so"
+    assert words(together, MOR_UNTRANSCRIBED) == "xxx xxx"
+
+
+def test_letter_case_follows_the_language():
+    lines = ["*CHI:\tIrmak İki Ian@s .", "*CHI:\t[- eng] I Irmak@s ."]
+    transcript = Transcript([chat(*lines, languages="tur, eng"), chat("*CHI:\tIrmak İki .")])
+    forms = transcript.forms_at(transcript.positions(MOR))
+    folded = " ".join(transcript.lexicon.folded.values[form] for form in forms)
+    assert folded == "ırmak iki ian i ırmak irmak iki"
+    assert words(transcript).startswith("Irmak İki")
+
+
+def test_an_utterance_runs_from_its_first_bullet_to_its_last():
+    lines = ["a •10_20• b . •30_40•", "c .", "d •50_60• .", "e . [+ x] 70_80", "f . •95_90•"]
+    lines += ['g [% p. 1_2 ] 3_4 . •%pic:"a"•']
+    transcript = Transcript(chat(*(f"*CHI:\t{line}" for line in lines * 600)))
+    starts, ends = (each.tolist() for each in transcript.utterance_times_ms)
+    assert (starts, ends) == ([10, -1, 50, 70, -1, -1] * 600, [40, -1, 60, 80, -1, -1] * 600)
+    assert transcript.times_of([3, 2, 0]) == [(70, 80), None, (30, 40)]
+
+
+@pytest.mark.parametrize(
+    ("lines", "gems"),
+    [
+        ("u|@G:\ta|u|u|@g: b  c|u", [("a", 1, 3), ("b c", 3, 4)]),
+        ("@Bg:\ta|u|@Bg:\tb|u|@Eg:\tA|u|@Eg|u", [("a", 0, 2), ("b", 1, 3)]),
+        ("@G:\ta|@Bg:\tb|u|@Eg:\tb|u|@Eg:\ta|u", [("a", 0, 2), ("b", 0, 1)]),
+        ("@Bg:\ta|@G:\tb|u|@Eg:\ta|u|@Bg:\ta|u", [("a", 0, 1), ("b", 0, 1), ("a", 2, 3)]),
+    ],
+)
+def test_gems(lines, gems):
+    data = chat(*("*CHI:\tyes ." if line == "u" else line for line in lines.split("|")))
+    found = find_gems(Transcript([chat("@G:\tother"), data, data]).layout, 1)
+    assert [(name, each.start, each.stop) for name, each in found] == gems
 
 
 def test_inspect_prints_what_it_can_and_names_what_it_refuses(tmp_path):

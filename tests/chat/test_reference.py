@@ -55,7 +55,7 @@ def test_invalid_files_are_refused_only_if_their_words_cannot_be_known():
 def test_real_corpora_are_read_but_for_three_faulty_drafts(corpus):
     paths = list((SHARED / "corpora" / corpus).rglob("*.cha"))
     faulty = (
-        {"herring7": 124, "herring15": 176, "herring17": 987} if corpus == "bangor-miami" else {}
+        {"herring7": 124, "herring15": 175, "herring17": 987} if corpus == "bangor-miami" else {}
     )
     assert len(paths) >= 24
     assert refusals(paths) == faulty

@@ -3,6 +3,7 @@ from support import chat
 
 from chatcompare.chat.mor import parse_item
 from chatcompare.chat.morphology import Annotation, Morphology
+from chatcompare.chat.tagging_tiers import tagsets_on, tiers_present
 from chatcompare.chat.timing import Timing, WordTimes
 from chatcompare.chat.transcript import Transcript
 
@@ -90,7 +91,7 @@ def timed(*tiers, main="&-er we hafta [: must] hide , Gran ."):
 
 def test_a_bullet_times_the_word_before_it():
     tier = "%wor:\t•1_2• er •3_4• we •5_6• •7_8• hafta hide , •9_10• Gran •12_11•."
-    assert timed(tier) == [(3, 4), (7, 8), "unaligned", "unaligned", (12, 11)]
+    assert timed(tier) == [(3, 4), (7, 8), "unaligned", "unaligned", "unaligned"]
 
 
 @pytest.mark.parametrize(
@@ -101,9 +102,45 @@ def test_a_bullet_times_the_word_before_it():
         (["%wor:\t&-er we must hi:de Gran ."], "unaligned"),
         (["%wor:\twe •1_2• hafta hide Gran ."], "wor_tier_drifted"),
         (["%wor:\ter xxx we hafta hide Gran ."], "wor_tier_drifted"),
-        (["%wor:\ter •1_2• we hafta hide gran ."], "wor_tier_uncorroborated"),
+        (["%wor:\ter •1_2• we hafta hide Gramps ."], "wor_tier_uncorroborated"),
         (["%wor:\ter •1_2• we •3_x• hafta hide Gran ."], "wor_tier_uncorroborated"),
     ],
 )
 def test_states_of_a_whole_utterance(tiers, state):
     assert timed(*tiers) == [state] * 5
+
+
+@pytest.mark.parametrize(
+    ("main", "wor", "times"),
+    [
+        ("Gran hid", "gran •1_2• HID •3_3•", [(1, 2), (3, 3)]),
+        ("yo-yo Tāne kōrero", "yoyo •1_2• Tne •3_4• korero •5_6•", [(1, 2), (3, 4), (5, 6)]),
+        ("lotta [: lot of] us", "lot •1_2• of •3_4• us •5_6•", [(1, 4), (5, 6)]),
+        ("lotta [: lot of] us", "lot •1_2• of us •5_6•", ["unaligned", (5, 6)]),
+        ("a [: a lot] lot", "a •1_2• lot •3_4•", [(1, 2), (3, 4)]),
+        ("<xxx &+we we> [/] we", "xxx •1_2• we •3_4• we •5_6• we •7_8•", [(5, 6), (7, 8)]),
+        ("<xxx &+we we> [/] we", "xxx we •5_6• we •7_8•", [(5, 6), (7, 8)]),
+        ("lotta [: lot of] us", "lot •1_2• to us", ["wor_tier_drifted"] * 2),
+        ("lotta [: lot of] us", "lot •1_2• of", ["wor_tier_uncorroborated"] * 2),
+        ("<&+w we> [/] we", "so we •5_6• we •7_8•", ["wor_tier_drifted"] * 2),
+    ],
+)
+@pytest.mark.parametrize("label", ["wor", "xwor"])
+def test_a_tier_fits_as_aligners_write_it_but_not_after_an_edit(main, wor, times, label):
+    assert timed(f"%{label}:\t{wor} .", main=f"{main} .") == times
+
+
+def test_xwor_stands_in_only_where_there_is_no_wor():
+    assert timed("%xwor:\tgo •1_2• .", "%wor:\tgo •3_4• .", main="go .") == [(3, 4)]
+
+
+def test_each_file_is_read_by_its_own_tagging_tier():
+    tiers = ["%mor:\tv|go .", "%umor:\tverb|go .", "%ugra:\t1|0|ROOT 2|1|PUNCT", "%xtrn:\tco|go ."]
+    transcript = Transcript([chat("*CHI:\tgo .", *tiers)] * 4)
+    chosen = ["umor", "mor", "trn", "xmor"]
+    morphology = Morphology(transcript, tiers=chosen)
+    written = [morphology.tagset.written[item] for item in morphology.items]
+    assert written == ["verb|go", "v|go", "co|go", ""]
+    assert (morphology.states == Annotation.COMPLETE).tolist() == [True, False, False, False]
+    assert tiers_present(transcript.layout) == [["mor", "umor", "trn"]] * 4
+    assert tagsets_on(transcript, chosen) == ["UD", "legacy", "legacy", ""]

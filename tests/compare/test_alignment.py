@@ -13,7 +13,7 @@ def timed(*times, speaker="CHI"):
     return [f"*{speaker}:\t{words} .", f"%wor:\t{' '.join(slots)} ."]
 
 
-bullets = st.tuples(st.integers(0, 300), st.integers(0, 300))
+bullets = st.tuples(st.integers(0, 300), st.integers(0, 300)).map(sorted)
 
 
 @given(st.lists(st.tuples(bullets, bullets), min_size=1, max_size=45))

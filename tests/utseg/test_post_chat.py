@@ -141,7 +141,7 @@ def assert_refused(reason, input_chat=PLAIN, evidence=("up down",), output_chat=
     [
         (PLAIN.replace(b"up", b"\xe9"), "5: the file is not UTF-8"),
         (chat("*A:\tup [/ down ."), "5: unbalanced square brackets"),
-        (chat("*A:\tup .", "down"), "6: the line 'down' is of no known kind"),
+        (chat("*A:\tup .", "down"), '6: the line "down" is of no known kind'),
         (chat("*A:\tup [zz] down ."), "5: a bracket code is unknown"),
         (chat("*A:\t<up down ."), "5: a bracket is unmatched"),
         (chat("*A:\tup . down ."), "5: words follow the terminator"),

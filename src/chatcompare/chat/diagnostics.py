@@ -1,7 +1,7 @@
 """What the reader says about a file: refusals and counted warnings."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 
@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from chatcompare.arrays import Ints
 
 LINES_KEPT = 5
+FAULTS_KEPT = 20
+_QUOTED_CHARACTERS = 40
 # Where files are read together, a line number has its file's index above these bits.
 LINE_BITS = 32
 _LINE_MASK = (1 << LINE_BITS) - 1
@@ -27,25 +29,50 @@ WARNINGS = {
     "malformed_bullet": "a malformed time bullet was not used",
     "orphan_tier": "a dependent tier that follows no utterance was not used",
     "repeated_tier": "a dependent tier is repeated, so neither copy was used",
-    "mor_malformed": "a %mor item cannot be read, so the tier was not used",
-    "mor_misaligned": "%mor does not have one item for each word, so it was not used",
-    "gra_unusable": "%gra is malformed or does not fit %mor, so it was not used",
+    "mor_malformed": "a tagged item cannot be read, so its tier was not used",
+    "mor_misaligned": "a tagging tier does not have one item for each word, so it was not used",
+    "gra_unusable": "a dependency tier is malformed or does not fit its tags, so it was not used",
     "wor_unusable": "%wor does not fit the main tier, so its times were not used",
 }
 
 
-class ChatError(InputError):
-    """The words of a file, or their speakers, cannot be known."""
+class Fault(NamedTuple):
+    line: int
+    cause: str
 
-    def __init__(self, line: int, cause: str, file: str = "") -> None:
-        super().__init__(line, cause, file)
+
+class ChatError(InputError):
+    """The words of a file, or their speakers, cannot be known.
+
+    `line` and `cause` are those of the first of its `faults`.
+    """
+
+    def __init__(self, line: int, cause: str, file: str = "", more: Iterable[Fault] = ()) -> None:
+        self.faults = [Fault(line, cause), *more]
+        super().__init__(line, cause, file, self.faults[1:])
         self.line = line
         self.cause = cause
         self.file = file
 
     def __str__(self) -> str:
-        place = f"{self.file}:{self.line}" if self.file else f"line {self.line}"
-        return f"{place}: {self.cause}"
+        place = f"{self.file}:" if self.file else "line "
+        return "\n".join(f"{place}{line}: {cause}" for line, cause in self.faults)
+
+
+def refuse(faults: Iterable[Fault]) -> None:
+    """Raise a `ChatError` for the first few lines that have a fault, if any has."""
+    by_line: dict[int, Fault] = {}
+    for fault in faults:
+        by_line.setdefault(fault.line, fault)
+    if by_line:
+        first, *more = sorted(by_line.values())[:FAULTS_KEPT]
+        raise ChatError(*first, more=more)
+
+
+def quoted(text: str) -> str:
+    """The start of a user's text as an editor shows it, safe to print on a terminal."""
+    shown = " ".join(text.split())[:_QUOTED_CHARACTERS].replace("\x15", "•")
+    return '"' + "".join(each for each in shown if each.isprintable()) + '"'
 
 
 class CountedWarning(Struct):

@@ -2,6 +2,8 @@
 
 from functools import cached_property
 
+from chatcompare.chat.words import visible
+
 _TAB = ord("\t")
 
 
@@ -19,7 +21,7 @@ class Headers:
         return name
 
     def _texts(self, name: bytes) -> list[str]:
-        return [body.decode() for body in self.bodies.get(name, ())]
+        return [visible(body.decode()) for body in self.bodies.get(name, ())]
 
     @cached_property
     def is_ca(self) -> bool:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from chatcompare.arrays import pick, where
+from chatcompare.chat.lexed import LexedTiers
 from chatcompare.chat.lexemes import OTHER_LANGUAGE, UNKNOWN_LANGUAGE, Kind
-from chatcompare.chat.transcript import Transcript
+from chatcompare.chat.scopes import Scopes
 
 
-def utterance_languages(transcript: Transcript) -> list[str]:
+def utterance_languages(transcript: LexedTiers) -> list[str]:
     """Each utterance's precode, or else the file's first language, or else ""."""
     firsts = [next(iter(headers.languages), "") for headers in transcript.headers]
     languages = pick(firsts, transcript.files_at(transcript.starts))
@@ -18,11 +19,11 @@ def utterance_languages(transcript: Transcript) -> list[str]:
     return languages
 
 
-def span_markers(transcript: Transcript) -> dict[int, str]:
+def span_markers(transcript: LexedTiers, scopes: Scopes) -> dict[int, str]:
     """The marker of the innermost `[@s]` span around each position that is in one."""
     markers: dict[int, str] = {}
     covered: dict[int, int] = {}
-    for start, code in transcript.scopes.switches():
+    for start, code in scopes.switches():
         marker = transcript.lexicon.lexemes[transcript.lexemes[code]].language
         for position in range(covered.get(start, start), code):
             markers.setdefault(position, marker)

@@ -4,13 +4,13 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from io import BytesIO
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from chatcompare.arrays import (
-    Bools,
     Ints,
     byte_table,
     ending_in,
@@ -20,9 +20,19 @@ from chatcompare.arrays import (
     where,
     where_sparse,
 )
-from chatcompare.chat.diagnostics import LINE_BITS, MISSING_END, ChatError, Warnings
+from chatcompare.chat.diagnostics import (
+    FAULTS_KEPT,
+    LINE_BITS,
+    MISSING_END,
+    ChatError,
+    Fault,
+    Warnings,
+    quoted,
+    refuse,
+)
 from chatcompare.chat.headers import Headers
 from chatcompare.chat.tier_text import BLOCK_BYTES, TIER_START, joined_tiers
+from chatcompare.chat.words import visible
 from chatcompare.files import TOO_LARGE
 from chatcompare.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, megabytes
 
@@ -32,7 +42,7 @@ HEADER, MAIN, DEPENDENT, CONTINUATION, BLANK = b"@*%\t\n"
 _INDENTED_TIER = re.compile(r"\s+(?=[*%][^\s:]+:\t)|[^\S\t]\s*(?=[*%][^\s:]+:\s|@End\s*$)")
 _INDENTED_UTTERANCE = re.compile(r"\s+(?=\*[^\s:]+:\s)")
 _LABEL = re.compile(r"[@*%]([^:\t\n]*):?\s*")
-_LOWER_CASE = int.from_bytes(b"\0   ", "little")  # Sets the case bit of three letters.
+_NOT_UTF8 = "the file is not UTF-8 text; save it as UTF-8"
 _ENDS_LABEL = byte_table(*b": \t\n")
 _OPENS_ENTRY = byte_table(HEADER, MAIN, DEPENDENT)
 
@@ -49,11 +59,12 @@ class Tiers(NamedTuple):
 class Layout:
     """Files as *entries*: each header or tier with its continuation lines.
 
-    `file_entries` says where each file's entries start.
+    `file_entries` says where each file's entries start. Whoever reads on must refuse the `faults`.
     """
 
     def __init__(self, files: Sequence[bytes]) -> None:
         self.warnings = Warnings()
+        self.faults: list[Fault] = []
         texts = list(map(_checked_text, files))
         # The padding lets every line be found, and every label be read, without a special case.
         self._data = b"\n".join([b"", *texts, b" " * BLOCK_BYTES])
@@ -76,7 +87,7 @@ class Layout:
             self._classify_other_lines(starts, kinds, lines)
         listed = kinds.tobytes()
         for first, end in pairwise(first_lines.tolist()):
-            _check_beginning(listed[first:end], int(lines[first]))
+            self._check_beginning(listed[first:end], int(lines[first]))
         opening = where(_OPENS_ENTRY.take(kinds))
         self.kinds = kinds.take(opening)
         self.lines = lines.take(opening)
@@ -90,23 +101,40 @@ class Layout:
         plain = (kinds == CONTINUATION) & (second > ord(" ")) & ~_OPENS_ENTRY.take(second)
         entry_above = np.maximum.accumulate(np.arange(len(kinds)) * _OPENS_ENTRY.take(kinds))
         for index in where(~(plain | _OPENS_ENTRY.take(kinds) | (kinds == BLANK))).tolist():
-            line = self._data[starts[index] : starts[index + 1]].decode()
+            written = self._data[starts[index] : starts[index + 1]].decode()
+            line = visible(written)
             if line.isspace():
                 kinds[index] = BLANK
+            elif line[0] in "@*%":
+                kinds[index] = ord(line[0])
+                starts[index] += written.encode().index(ord(line[0]))
             elif indent := _INDENTED_TIER.match(line) or (
                 kinds[entry_above[index]] == MAIN and _INDENTED_UTTERANCE.match(line)
             ):
                 kinds[index] = ord(line[indent.end()])
-                starts[index] += len(indent[0].encode())
+                starts[index] += written.encode().index(int(kinds[index]))
                 self.warnings.add("indented_tier", [int(lines[index])])
             elif line[0].isspace():
                 kinds[index] = CONTINUATION
             else:
-                raise ChatError(
-                    int(lines[index]),
-                    f"the line {line.strip()[:40]!r} is of no known kind: "
-                    "a CHAT line starts with @, *, % or a tab",
+                kinds[index] = DEPENDENT  # Keeps its text out of the tier above.
+                cause = (
+                    f"the line {quoted(line)} is of no known kind: "
+                    "a CHAT line starts with @, *, % or a tab"
                 )
+                self.faults.append(Fault(int(lines[index]), cause))
+                if len(self.faults) == FAULTS_KEPT:
+                    self._check_beginning(kinds.tobytes(), int(lines[0]))
+                    refuse(self.faults)
+
+    def _check_beginning(self, kinds: bytes, first_line: int) -> None:
+        if HEADER not in kinds and MAIN not in kinds:
+            cause = "this is not a CHAT file: it has no header and no utterance"
+            raise ChatError(first_line, cause)
+        blank = len(kinds) - len(kinds.lstrip(b"\n"))
+        if kinds[blank] == CONTINUATION:
+            cause = "an indented line has no line above it to continue"
+            self.faults.append(Fault(first_line + blank, cause))
 
     def _read_headers(self) -> list[Headers]:
         entries = where(self.kinds == HEADER)
@@ -119,9 +147,11 @@ class Layout:
         for of_file, end in zip(of_files, self.file_entries[1:].tolist(), strict=True):
             headers = Headers()
             for entry, text in of_file:
-                if headers.add(text) == b"end" and (late := kinds.find(MAIN, entry, end)) >= 0:
+                if headers.add(text) == b"end" and kinds.find(MAIN, entry, end) >= 0:
                     cause = f"an utterance follows the @End of line {self.lines[entry]}"
-                    raise ChatError(int(self.lines[late]), cause)
+                    late = entry + where(self.kinds[entry:end] == MAIN)[:FAULTS_KEPT]
+                    self.faults += [Fault(line, cause) for line in self.lines[late].tolist()]
+                    break
             if b"end" not in headers.bodies:
                 self.warnings.add(MISSING_END, [int(self.lines[end - 1])])
             found.append(headers)
@@ -132,9 +162,11 @@ class Layout:
         starts, ends = self._starts.take(entries).tolist(), self._ends.take(entries).tolist()
         return [data[start:end] for start, end in zip(starts, ends, strict=True)]
 
-    def main_tiers(self) -> Iterator[bytes]:
-        """All of them, joined, with `TIER_START` in place of each `*`."""
+    def main_tiers(self, utterances: Ints | None = None) -> Iterator[bytes]:
+        """These or all of them, joined, with `TIER_START` in place of each `*`."""
         entries = self.utterance_entries
+        if utterances is not None:
+            entries = entries.take(utterances)
         return joined_tiers(
             self._data, self._starts.take(entries), self._ends.take(entries), TIER_START
         )
@@ -150,9 +182,20 @@ class Layout:
             gaps(ending_in(heads, len(is_head)))
         )
 
-    def tiers(self, name: bytes, only: Ints | None = None) -> Tiers:
-        """The usable tiers with this three-letter name, of all utterances or `only` some."""
-        entries = where(self._labelled(name))
+    def labelled(self, *names: str) -> Ints:
+        """The dependent tiers with the first of these names that their utterance has.
+
+        A name has three or four letters.
+        """
+        entries = self._labelled(names[0])
+        for name in names[1:]:
+            if len(others := self._labelled(name)):
+                is_free = ~np.isin(self.owners.take(others), self.owners.take(entries))
+                entries = np.union1d(entries, others[is_free])
+        return entries
+
+    def tiers(self, entries: Ints, only: Ints | None = None) -> Tiers:
+        """The usable ones among these `labelled` tiers, of all utterances or `only` some."""
         owners = self.owners.take(entries)
         orphaned = owners < 0
         repeated = (np.bincount(owners + 1).take(owners + 1) > 1) & ~orphaned
@@ -163,16 +206,29 @@ class Layout:
         if only is not None:
             usable &= np.bincount(only, minlength=len(self.utterance_entries) + 1).take(owners) > 0
         entries = entries[usable]
-        # The label's last letter and its colon make room for the mark and a space.
-        starts = self._starts.take(entries) + len(name)
-        texts = joined_tiers(self._data, starts, self._ends.take(entries), TIER_START + b" ")
-        return Tiers(owners[usable], self.lines.take(entries), texts, owners[repeated])
+        lines = self.lines.take(entries)
+        return Tiers(owners[usable], lines, self.bodies(entries), owners[repeated])
 
-    def _labelled(self, name: bytes) -> Bools:
-        wanted = int.from_bytes(b"%" + name, "little")
-        labels = np.ndarray(len(self._data) - 3, "<u4", self._data, strides=(1,))[self._starts]
-        ends_label = _ENDS_LABEL.take(self._bytes.take(self._starts + 4))
-        found: Bools = (labels | _LOWER_CASE == wanted) & ends_label
+    def bodies(self, entries: Ints) -> Iterator[bytes]:
+        """The bodies of `labelled` tiers, joined."""
+        # The label's last letter and its colon make room for the mark and a space.
+        starts = self._starts.take(entries) + len("mor")
+        starts += ~_ENDS_LABEL.take(self._bytes.take(starts + 1))
+        return joined_tiers(self._data, starts, self._ends.take(entries), TIER_START + b" ")
+
+    @cached_property
+    def _labels(self) -> tuple[Ints, Ints]:
+        """The dependent tiers, and the four bytes after the `%` of each, letters in lower case."""
+        entries = where(self.kinds == DEPENDENT)
+        windows = np.ndarray(len(self._data) - 4, "<u4", self._data, offset=1, strides=(1,))
+        return entries, windows[self._starts.take(entries)] | int.from_bytes(b"    ")
+
+    def _labelled(self, name: str) -> Ints:
+        entries, labels = self._labels
+        wanted = int.from_bytes(name.encode(), "little")
+        entries = entries[labels & (1 << 8 * len(name)) - 1 == wanted]
+        after = self._bytes.take(self._starts.take(entries) + 1 + len(name))
+        found: Ints = entries[_ENDS_LABEL.take(after)]
         return found
 
 
@@ -184,28 +240,25 @@ def split_entry(text: bytes) -> tuple[str, str]:
     return label[1].strip(), entry[label.end() :]
 
 
-def _check_beginning(kinds: bytes, first_line: int) -> None:
-    if HEADER not in kinds and MAIN not in kinds:
-        raise ChatError(first_line, "this is not a CHAT file: it has no header and no utterance")
-    blank = len(kinds) - len(kinds.lstrip(b"\n"))
-    if kinds[blank] == CONTINUATION:
-        raise ChatError(first_line + blank, "an indented line has no line above it to continue")
-
-
 def _checked_text(data: bytes) -> bytes:
     """The file as UTF-8 with LF line ends."""
     if len(data) > MAX_FILE_BYTES:
         raise ChatError(1, TOO_LARGE)
     data = data.removeprefix(BOM_UTF8)
     if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n")
+    if b"\r" in data:  # CR CR LF is what converting the line ends twice leaves.
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    fault = data.find(b"\0")
-    if fault < 0 and not data.isascii():
-        try:
-            data.decode()
-        except UnicodeDecodeError as error:
-            fault = error.start
-    if fault >= 0:
-        line = data.count(b"\n", 0, fault) + 1
-        raise ChatError(line, "the file is not UTF-8 text; save it as UTF-8")
+    if (zero := data.find(b"\0")) >= 0:
+        raise ChatError(data.count(b"\n", 0, zero) + 1, _NOT_UTF8)
+    if not _is_utf8(data):
+        lines = (number for number, line in enumerate(BytesIO(data), 1) if not _is_utf8(line))
+        refuse(Fault(line, _NOT_UTF8) for line in islice(lines, FAULTS_KEPT))
     return data
+
+
+def _is_utf8(data: bytes) -> bool:
+    try:
+        return data.isascii() or bool(data.decode())
+    except UnicodeDecodeError:
+        return False

@@ -71,3 +71,4 @@ class Lexeme(Struct, gc=False):
     warning: str = ""
     fault: str = ""  # Why a file that holds this must be refused.
     joined: bool = False  # No space stood before it.
+    dotless_i: bool = False  # Its language makes `I` the capital of `ı`.

@@ -3,6 +3,7 @@
 import re
 
 from chatcompare.chat.bullets import parse_bullet
+from chatcompare.chat.diagnostics import quoted
 from chatcompare.chat.lexemes import (
     ANY_MOR,
     CA_OMISSION,
@@ -15,7 +16,7 @@ from chatcompare.chat.lexemes import (
     Lexeme,
 )
 from chatcompare.chat.literal import read_literal
-from chatcompare.chat.words import marked_language, read_word, stray
+from chatcompare.chat.words import has_letter_or_digit, marked_language, read_word, stray
 
 TERMINATORS = (
     *("+...", "+..?", "+//.", "+//?", '+"/.', "+/.", "+/?", "+!?", '+".', "+."),
@@ -59,6 +60,9 @@ _LEXEME = re.compile(
 )
 # Most tokens start with a letter and hold nothing that could end a word.
 _ONE_WORD = re.compile(rf"[^\W\d_][^{_ENDS_WORD}(+]*+")
+# Punctuation that parts two words although no space follows it.
+_PARTING = "、。，．！？；：…—―।॥،؛؟「」『』（）《》〈〉【】«»¿¡"
+_AFTER_PARTING = re.compile(rf"(?<=[{_PARTING}])(?=\w)(?!(?<=\d[，．：])\d)")
 _PLAIN_KINDS = {
     "comment": Kind.MARK,
     "tempo": Kind.MARK,
@@ -75,7 +79,7 @@ _CODE = re.compile(
   | (?P<PRECODE>-\s*[A-Za-z]\S*)
   | (?P<POSTCODE>\+.+)
   | (?P<SEPARATOR>\^c)
-  | (?P<MARK>\^.+)
+  | (?P<MARK>\^.+|\#\s*\d[\d:.]*)
   | (?P<ANNOTATION>!{1,2}|\?|\*.*|[=%].+|[<>]\d*|::.+|[xX]\s*\d+)
     """,
     re.VERBOSE,
@@ -84,7 +88,7 @@ _CODE = re.compile(
 
 def lex(text: str) -> list[Lexeme]:
     if _ONE_WORD.fullmatch(text):
-        return [read_word(text)]
+        return _read_words(text)
     if literal := read_literal(text):
         return [literal]
     lexemes = []
@@ -115,7 +119,7 @@ def marks_overlap(written: str) -> bool:
 def _lexemes_of(group: str, written: str) -> list[Lexeme]:
     match group:
         case "word":
-            return [read_word(written)]
+            return _read_words(written)
         case "code":
             return _read_code(written)
         case "tag":
@@ -138,11 +142,23 @@ def _lexemes_of(group: str, written: str) -> list[Lexeme]:
     return [Lexeme(_PLAIN_KINDS[group], " ".join(written.split()))]
 
 
+def _read_words(written: str) -> list[Lexeme]:
+    if written.isascii() or written[0] == "&":
+        return [read_word(written)]
+    parts = _AFTER_PARTING.split(written)
+    if len(parts) > 1 and not has_letter_or_digit(parts[0]):
+        parts[:2] = [parts[0] + parts[1]]
+    words = list(map(read_word, parts))
+    for word in words[1:]:
+        word.joined = True
+    return words
+
+
 def _read_code(written: str) -> list[Lexeme]:
     written = " ".join(written.split())
     # Free text may hold a `[`. In a replacement, one would pass a lost `]` off as more words.
     if not (written[0] == "[" and written[-1] == "]") or _UNCLOSED_REPLACEMENT.match(written):
-        fault = f"unbalanced square brackets at {written[:40]!r}"
+        fault = f"unbalanced square brackets at {quoted(written)}"
         return [Lexeme(Kind.MARK, written, fault=fault)]
     inside = written[1:-1].strip()
     known = _CODE.fullmatch(inside)

@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 import numpy as np
 
 from chatcompare.arrays import Ints, Numbering
-from chatcompare.chat.bullets import ANY_BULLET, with_real_delimiters
+from chatcompare.chat.bullets import ANY_BULLET, with_lost_delimiters, with_real_delimiters
 from chatcompare.chat.lexemes import NOTICE, Kind, Lexeme
 from chatcompare.chat.lexer import lex, lex_label
 from chatcompare.chat.tier_text import TIER_START
 from chatcompare.chat.tokenizer import Tokenizer
-from chatcompare.chat.words import fold
+from chatcompare.chat.words import fold, visible
 
 _HELD_SPACE = b"\xfe"  # UTF-8 never uses it. It stands for a space that must not split a token.
 _HOLD_SPACES = bytes.maketrans(b" \t\n\v\f", _HELD_SPACE * 5)
@@ -23,6 +23,7 @@ _COMMENT = re.compile(rb"(\(\([^()\xff]*+\)\))")
 _TOUCHING_GROUP = re.compile(
     rb"<(?<=[^\s<+]<)(?=[^\s<](?:[^<>\[\]\xff]++|\[[^\[\]\xff]*+\])*+>\s*+\[)"
 )
+_SPACED_EVENT = re.compile(rb"&=\s++(?=[A-Za-z\xc3-\xf4])")
 
 _SPEAKER = Kind.SPEAKER
 
@@ -41,6 +42,7 @@ class Lexicon:
         self.folded: Numbering[str] = Numbering()
         self.speakers: Numbering[str] = Numbering()
         self._tokens = Tokenizer(words=4)
+        self._variants: dict[tuple[int, Hashable], int] = {}
         self._tables: dict[Hashable, Any] = {}
 
     def __len__(self) -> int:
@@ -55,23 +57,33 @@ class Lexicon:
 
     def encode(self, texts: Iterable[bytes], on_bullets: Callable[[bytes], bytes]) -> Ints:
         """The lexemes of joined tiers. Each starts with a speaker."""
-        texts = (on_bullets(with_real_delimiters(text)) for text in texts)
+        texts = (on_bullets(with_lost_delimiters(with_real_delimiters(text))) for text in texts)
         parts = [self._tokens.encode(_spaced_for_splitting(text), self._learn) for text in texts]
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
+    def variant(self, number: int, change: Callable[[Lexeme], Lexeme]) -> int:
+        """The number of a lexeme as `change` makes it."""
+        if (number, change) not in self._variants:
+            self._variants[number, change] = len(self.lexemes)
+            self._add(change(self.lexemes[number]))
+        return self._variants[number, change]
+
     def _learn(self, token: bytes) -> range:
-        text = token.replace(_HELD_SPACE, b" ").removeprefix(TIER_START).decode()
+        text = visible(token.replace(_HELD_SPACE, b" ").removeprefix(TIER_START).decode())
         first = len(self.lexemes)
         for lexeme in lex_label(text) if token[0] == TIER_START[0] else lex(text):
-            self.lexemes.append(lexeme)
-            self.texts.append(lexeme.text)
-            self.kinds.append(lexeme.kind)
-            self.roles.append(lexeme.roles | (NOTICE if lexeme.warning or lexeme.fault else 0))
-            if lexeme.kind is _SPEAKER:
-                self.forms.append(self.speakers.number(lexeme.text))
-            else:
-                self.forms.append(self.folded.number(fold(lexeme.text)))
+            self._add(lexeme)
         return range(first, len(self.lexemes))
+
+    def _add(self, lexeme: Lexeme) -> None:
+        self.lexemes.append(lexeme)
+        self.texts.append(lexeme.text)
+        self.kinds.append(lexeme.kind)
+        self.roles.append(lexeme.roles | (NOTICE if lexeme.warning or lexeme.fault else 0))
+        if lexeme.kind is _SPEAKER:
+            self.forms.append(self.speakers.number(lexeme.text))
+        else:
+            self.forms.append(self.folded.number(fold(lexeme.text, lexeme.dotless_i)))
 
 
 def drop_bullets(text: bytes) -> bytes:
@@ -84,7 +96,7 @@ def keep_bullets(text: bytes) -> bytes:
 
 
 def _spaced_for_splitting(text: bytes) -> bytes:
-    text = _TOUCHING_GROUP.sub(b" <", text)
+    text = _SPACED_EVENT.sub(b"&=", _TOUCHING_GROUP.sub(b" <", text))
     for opener, spanning in ((b"[", _SPACED_CODE), (b"(", _COMMENT)):
         if opener in text and len(parts := spanning.split(text)) > 1:
             parts[1::2] = b"\0".join(parts[1::2]).translate(_HOLD_SPACES).split(b"\0")

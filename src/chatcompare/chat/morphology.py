@@ -1,5 +1,6 @@
 """Fits %mor items and %gra entries to a transcript's Mor-domain words."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 
 import numpy as np
@@ -8,6 +9,7 @@ from chatcompare.arrays import Bools, Ints, ending_in, gaps, look_up, where
 from chatcompare.chat import tagset as tags
 from chatcompare.chat.layout import Tiers
 from chatcompare.chat.lexemes import MOR, MOR_IF_ITEM, MOR_TAG
+from chatcompare.chat.tagging_tiers import LABELS, TaggingTier, entries_of
 from chatcompare.chat.tagset import Tagset
 from chatcompare.chat.transcript import Transcript
 from chatcompare.chat.words import has_letter_or_digit
@@ -31,18 +33,34 @@ class Morphology:
     For each utterance: `states`. Chunks of a %mor tier lie together, its terminator's last.
     """
 
-    def __init__(self, transcript: Transcript, dependencies_of: Ints | None = None) -> None:
-        """With `dependencies_of`, only those utterances' %gra tiers are read."""
+    def __init__(
+        self,
+        transcript: Transcript,
+        dependencies_of: Ints | None = None,
+        tiers: Sequence[TaggingTier] = ("mor",),
+    ) -> None:
+        """`tiers` names the tier to read in each file, or in all of them.
+
+        With `dependencies_of`, only those utterances' dependency tiers are read.
+        """
         self.transcript = transcript
+        whole, layout = transcript.whole, transcript.layout
         self.tagset = transcript.lexicon.table(Tagset, Tagset)
-        self.positions = transcript.positions(MOR)
+        self.positions = whole.positions(MOR)
         self.utterances = transcript.utterance_at.take(self.positions)
         self.word_counts = np.bincount(self.utterances, minlength=len(transcript))
         self.states = np.full(len(transcript), Annotation.ABSENT, np.uint8)
         self.held_by_punctuation: list[int] = []
-        self._read_mor(transcript.layout.tiers(b"mor"))
+        self._read_mor(layout.tiers(entries_of(layout, [LABELS[each].tags for each in tiers])))
         if dependencies_of is None or len(dependencies_of):
-            self._read_gra(transcript.layout.tiers(b"gra", dependencies_of))
+            entries = entries_of(layout, [LABELS[each].dependencies for each in tiers])
+            self._read_gra(layout.tiers(entries, dependencies_of))
+        if transcript is not whole:
+            self._keep(transcript.roles.take(self.positions) != 0)
+
+    def _keep(self, words: Bools) -> None:
+        self.positions, self.utterances = self.positions[words], self.utterances[words]
+        self.items, self.first_chunks = self.items[words], self.first_chunks[words]
 
     def _read_mor(self, tiers: Tiers) -> None:
         tokens = self.tagset.encode_mor(tiers.texts)
@@ -81,9 +99,9 @@ class Morphology:
         chunks_before = np.concatenate(([0], chunk_counts.cumsum()))
         word_tokens = where(of_word & fits.take(tier_at))
         analysed = self.states.take(self.utterances) == Annotation.MORPHOLOGY_ONLY
-        self.items = np.full(len(self.positions), tags.NO_ITEM)
+        self.items: Ints = np.full(len(self.positions), tags.NO_ITEM)
         self.items[analysed] = tokens.take(word_tokens)
-        self.first_chunks = np.zeros(len(self.positions), np.intp)
+        self.first_chunks: Ints = np.zeros(len(self.positions), np.intp)
         self.first_chunks[analysed] = chunks_before.take(word_tokens)
 
         self.chunk_starts = np.zeros(len(self.states), np.intp)
@@ -97,7 +115,7 @@ class Morphology:
 
     def _items_of_punctuation(self, utterance: int, items: Ints) -> list[int] | None:
         """Which items belong to stray punctuation, or None if the rest do not fit the words."""
-        transcript = self.transcript
+        transcript = self.transcript.whole
         spare = len(items) - self.word_counts[utterance]
         if spare < 0:
             return None

@@ -1,23 +1,17 @@
 """Works out which lexemes each group and each bracket code covers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from chatcompare.arrays import Ints, byte_table, ranges, where
 from chatcompare.chat.diagnostics import ChatError
+from chatcompare.chat.lexed import LexedTiers
 from chatcompare.chat.lexemes import CODE_KINDS, SCOPING, WORD_KINDS, Kind
 from chatcompare.limits import MAX_GROUP_DEPTH
-
-if TYPE_CHECKING:
-    from chatcompare.chat.transcript import Transcript
-
 
 _IS_CODE = byte_table(*CODE_KINDS)
 _IS_ANNOTATABLE = byte_table(*WORD_KINDS, Kind.EVENT, Kind.STRAY)
@@ -32,7 +26,7 @@ _NO_ITEM = -1
 class Scopes:
     """All numbers are positions among a transcript's lexemes."""
 
-    def __init__(self, transcript: Transcript) -> None:
+    def __init__(self, transcript: LexedTiers) -> None:
         kinds = transcript.kinds
         scoping = transcript.positions(SCOPING)
         is_code = _IS_CODE.take(kinds.take(scoping))
@@ -52,6 +46,12 @@ class Scopes:
         ends = np.concatenate((self._closes, self._codes)).tolist()
         return dict(zip(ends, np.concatenate((self._opens, self._starts)).tolist(), strict=True))
 
+    def lone_words_without_code(self) -> Ints:
+        """The content of each group that holds one lexeme and has no code after it."""
+        opens = self._opens[self._closes - self._opens == 2]
+        words: Ints = opens[~np.isin(opens, self._starts, kind="table")] + 1
+        return words
+
     def replacements(self) -> Iterator[tuple[int, int]]:
         """Where each replaced item starts, and where its code is."""
         return self._spans(_REPLACEMENT)
@@ -64,7 +64,7 @@ class Scopes:
         chosen = self._code_kinds == kind
         return zip(self._starts[chosen].tolist(), self._codes[chosen].tolist(), strict=True)
 
-    def _match_brackets(self, transcript: Transcript, brackets: Ints) -> tuple[Ints, Ints]:
+    def _match_brackets(self, transcript: LexedTiers, brackets: Ints) -> tuple[Ints, Ints]:
         """The opening and the closing bracket of each group."""
         lines, marks = transcript.lines_at(brackets), transcript.forms_at(brackets)
         is_opener = transcript.kinds.take(brackets) == _OPEN

@@ -3,7 +3,7 @@
 import numpy as np
 
 from chatcompare.arrays import Ints, pick, slices, where
-from chatcompare.chat.bullets import Bullet, parse_bullet
+from chatcompare.chat.bullets import UNTIMED, Bullet, parse_bullet
 from chatcompare.chat.document import (
     Document,
     Entry,
@@ -20,7 +20,7 @@ from chatcompare.chat.layout import DEPENDENT, HEADER, split_entry
 from chatcompare.chat.lexemes import MOR, WOR_WORD, Kind, Lexeme
 from chatcompare.chat.lexicon import Lexicon
 from chatcompare.chat.tier_text import joined_bodies
-from chatcompare.chat.timing import UNTIMED, WorTiers
+from chatcompare.chat.timing import WorTiers
 from chatcompare.chat.transcript import Transcript, naming
 from chatcompare.files import AnyPath, read_input
 

@@ -12,7 +12,7 @@ from chatcompare.chat.lexicon import drop_bullets
 from chatcompare.chat.mor import Chunk, MorItem, parse_item
 from chatcompare.chat.tier_text import TIER_START
 from chatcompare.chat.tokenizer import Tokenizer
-from chatcompare.chat.words import has_letter_or_digit
+from chatcompare.chat.words import has_letter_or_digit, visible
 
 # What a token of %mor is. Only an item or bare punctuation can belong to a word.
 START, ITEM, PUNCTUATION, OMITTED_WORD, TERMINATOR, MALFORMED = range(6)
@@ -23,6 +23,8 @@ TIER_INDEX, BAD_INDEX = -1, 0
 ROOT = 0
 
 _ROOT_RELATIONS = ("ROOT", "INCROOT")
+_ONLY_UD = frozenset({"noun", "propn", "verb", "pron", "adp", "intj", "cconj", "sconj"})
+_ONLY_LEGACY = frozenset({"n", "v", "pro", "prep", "co", "conj", "coord", "cop", "mod", "qn"})
 _GRA_ENTRY = re.compile(r"([0-9]{1,9})\|([0-9]{1,9})\|([A-Za-z][A-Za-z0-9:_-]*)")
 _ENTRY_FIELDS = np.arange(3)[:, None]
 _NO_BREAK_SPACE = "\u00a0".encode()
@@ -37,6 +39,7 @@ class Tagset:
         self.kinds = array("B")
         self.chunk_counts = array("i")
         self.hosts = array("i")
+        self.leanings = array("b")  # 1 for a tag that only UD has, -1 for one that only MOR has.
         self.relations: Numbering[str] = Numbering()
         self._entries = array("i")  # Index, head and relation of each %gra entry.
         self._mor = Tokenizer(words=8)
@@ -61,7 +64,8 @@ class Tagset:
         if token == TIER_START:
             return range(1)
         first = len(self.items)
-        for kind, item in _read_token(token.decode()):
+        text = visible(token.decode())
+        for kind, item in _read_token(text) if text else ():
             self._add(kind, item)
         return range(first, len(self.items))
 
@@ -71,12 +75,13 @@ class Tagset:
         self.kinds.append(kind)
         self.chunk_counts.append(len(item.chunks))
         self.hosts.append(item.host)
+        self.leanings.append(_leaning(item.chunks[item.host].pos) if item.chunks else 0)
 
     def _learn_gra(self, token: bytes) -> range:
         if token == TIER_START:
             return range(1)
         fields = [BAD_INDEX, ROOT, 0]
-        if entry := _GRA_ENTRY.fullmatch(token.decode()):
+        if entry := _GRA_ENTRY.fullmatch(visible(token.decode())):
             index, head, relation = int(entry[1]), int(entry[2]), entry[3].upper().replace(":", "-")
             is_root = relation in _ROOT_RELATIONS or head == index
             fields = [index, ROOT if is_root else head, self.relations.number(relation)]
@@ -96,6 +101,11 @@ def _read_token(text: str) -> list[tuple[int, MorItem]]:
         return [(kind, item)]
     is_punctuation = not has_letter_or_digit(text) and "|" not in text[1:]
     return [(PUNCTUATION if is_punctuation else MALFORMED, _bare(text))]
+
+
+def _leaning(pos: str) -> int:
+    category, colon, _ = pos.lower().partition(":")
+    return 1 if category in _ONLY_UD else -(bool(colon) or category in _ONLY_LEGACY)
 
 
 def _bare(text: str) -> MorItem:

@@ -5,14 +5,12 @@ from enum import IntEnum
 
 import numpy as np
 
-from chatcompare.arrays import Bools, Ints, look_up, where
-from chatcompare.chat.bullets import BULLET, DELIMITER, Bullet
+from chatcompare.arrays import Bools, Ints, look_up, pick, where
+from chatcompare.chat.bullets import BULLET, DELIMITER, UNTIMED, Bullet, parse_times
 from chatcompare.chat.lexemes import NOTICE, SLOT, WOR_WORD, Kind
 from chatcompare.chat.lexicon import Lexicon
-from chatcompare.chat.scopes import targets_of
 from chatcompare.chat.transcript import Transcript
-
-UNTIMED = -1
+from chatcompare.chat.wor_fitting import WorFitter, count_mismatches, fit
 
 # Stands for every well-formed bullet, whose times are kept apart.
 _PLACEHOLDER = f" {Bullet(0, 0)} ".encode()
@@ -30,13 +28,13 @@ class WorTiers:
     """%wor tiers as written. For each lexeme: `lexemes`, `tier_at`, `starts_ms` and `ends_ms`."""
 
     def __init__(self, texts: Iterable[bytes], lexicon: Lexicon) -> None:
-        times: list[bytes] = []
+        times: list[Ints] = []
 
         def set_times_aside(text: bytes) -> bytes:
             parts = BULLET.split(text)
             between = parts[::3]
             del parts[::3]
-            times.append(b" ".join(parts if all(parts) else [part or b"-1" for part in parts]))
+            times.append(parse_times(parts))
             return _PLACEHOLDER.join(between)
 
         self.lexemes = lexicon.encode(texts, set_times_aside)
@@ -47,7 +45,7 @@ class WorTiers:
         is_bullet = self.kinds == int(Kind.BULLET)
         self.malformed = where(is_bullet & (roles & NOTICE != 0))
         bullets = where(is_bullet & (roles & NOTICE == 0))
-        values = np.fromstring(b" ".join(filter(None, times)), np.int64, sep=" ").reshape(-1, 2)
+        values = np.concatenate(times)
         if len(values) != len(bullets):
             values = values[_outside_codes(self.lexemes, is_bullet, lexicon)]
 
@@ -79,63 +77,75 @@ class WordTimes:
 
     def __init__(self, transcript: Transcript) -> None:
         self.transcript = transcript
-        self.positions = transcript.positions(WOR_WORD)
-        self.utterances = transcript.utterance_at.take(self.positions)
-        count = len(transcript)
-        tiers = transcript.layout.tiers(b"wor")
-        wor = WorTiers(tiers.texts, transcript.lexicon)
+        whole = transcript.whole
+        self.positions = whole.positions(WOR_WORD)
+        self.utterances = whole.utterance_at.take(self.positions)
+        tiers = whole.layout.tiers(whole.layout.labelled("wor", "xwor"))
+        wor = WorTiers(tiers.texts, whole.lexicon)
         slot_utterances = tiers.utterances.take(wor.tier_at.take(wor.slots))
-        self.word_counts = np.bincount(self.utterances, minlength=count)
-        self.slot_counts = np.bincount(slot_utterances, minlength=count)
-
-        fits = self.slot_counts == self.word_counts
-        words = where(fits.take(self.utterances))
-        slots = wor.slots[fits.take(slot_utterances)]
-        malformed_tiers = wor.tier_at.take(wor.malformed)
-        faults = (
-            self._mismatching(words, wor.lexemes.take(slots)),
-            tiers.utterances.take(malformed_tiers),
-        )
-        self.mismatches = np.bincount(np.concatenate(faults), minlength=count)
-
-        states = np.full(count, Timing.NO_WOR_TIER, np.uint8)
-        states[tiers.utterances] = Timing.WOR_TIER_DRIFTED
-        states[fits] = Timing.UNALIGNED
-        states[fits & (self.mismatches > 0)] = Timing.WOR_TIER_UNCORROBORATED
-        unusable = (states != Timing.UNALIGNED) & (self.word_counts > 0)
-        transcript.warnings.add("wor_unusable", tiers.lines[unusable[tiers.utterances]].tolist())
-        transcript.warnings.add("malformed_bullet", tiers.lines[malformed_tiers].tolist())
-
-        self.states = states.take(self.utterances)
-        corroborated = self.states.take(words) == Timing.UNALIGNED
-        words, slots = words[corroborated], slots[corroborated]
+        self.word_counts = np.bincount(self.utterances, minlength=len(whole))
+        self.slot_counts = np.bincount(slot_utterances, minlength=len(whole))
+        self.mismatches = np.zeros(len(whole), np.intp)
         self.starts_ms = np.full(len(self.positions), UNTIMED)
         self.ends_ms = np.full(len(self.positions), UNTIMED)
+
+        states = np.full(len(whole), Timing.NO_WOR_TIER, np.uint8)
+        states[tiers.utterances] = Timing.WOR_TIER_DRIFTED
+        states[self._fit_plainly(wor, slot_utterances)] = Timing.UNALIGNED
+        self._fit_loosely(wor, states)
+        malformed_tiers = wor.tier_at.take(wor.malformed)
+        np.add.at(self.mismatches, tiers.utterances.take(malformed_tiers), 1)
+        is_doubtful = (states == Timing.UNALIGNED) | (self.slot_counts == self.word_counts)
+        states[is_doubtful & (self.mismatches > 0)] = Timing.WOR_TIER_UNCORROBORATED
+
+        self.states = states.take(self.utterances)
+        fits = self.states == Timing.UNALIGNED
+        is_reversed = fits & (self.ends_ms < self.starts_ms) & (self.ends_ms != UNTIMED)
+        is_timed = fits & (self.starts_ms != UNTIMED) & (self.starts_ms <= self.ends_ms)
+        self.states[is_timed] = Timing.TIMED
+        self.starts_ms[~is_timed] = self.ends_ms[~is_timed] = UNTIMED
+
+        unusable = (states != Timing.UNALIGNED) & (self.word_counts > 0)
+        whole.warnings.add("wor_unusable", tiers.lines[unusable[tiers.utterances]].tolist())
+        reversed_tiers = tiers.utterances.searchsorted(self.utterances[is_reversed])
+        for faulty in (malformed_tiers, reversed_tiers):
+            whole.warnings.add("malformed_bullet", tiers.lines[faulty].tolist())
+        if transcript is not whole:
+            self._keep(transcript.roles.take(self.positions) != 0)
+
+    def _fit_plainly(self, wor: WorTiers, slot_utterances: Ints) -> Bools:
+        """Time the utterances whose slots are their words, and say which those are."""
+        whole = self.transcript.whole
+        fits: Bools = self.slot_counts == self.word_counts
+        words = where(fits.take(self.utterances))
+        slots = wor.slots[fits.take(slot_utterances)]
+        shown = look_up(whole.lexicon.forms, wor.lexemes.take(slots))
+        unlike = words[whole.forms_at(self.positions.take(words)) != shown]
+        fits[self.utterances.take(unlike)] = False
         self.starts_ms[words] = wor.starts_ms.take(slots)
         self.ends_ms[words] = wor.ends_ms.take(slots)
-        self.states[self.starts_ms != UNTIMED] = Timing.TIMED
+        return fits
 
-    def _mismatching(self, words: Ints, shown: Ints) -> Ints:
-        """The utterance of each word that its slot does not show."""
-        transcript = self.transcript
-        texts = transcript.lexicon.texts
-        positions = self.positions.take(words)
-        spoken = transcript.lexemes.take(positions)
-        unlike = where(spoken != shown)
-        rows = zip(
-            *(each.take(unlike).tolist() for each in (positions, spoken, shown)), strict=True
-        )
-        kinds = transcript.kinds.tobytes()
-        mismatching = [
-            position
-            for position, word, slot in rows
-            if texts[word] != texts[slot] and texts[slot] != self._only_target(kinds, position)
-        ]
-        return transcript.utterance_at.take(np.array(mismatching, np.intp))
+    def _fit_loosely(self, wor: WorTiers, states: Ints) -> None:
+        """Try the other tiers one by one. A word shown as several runs from first to last."""
+        whole = self.transcript.whole
+        fitter = WorFitter(whole)
+        slot_ends, word_ends = self.slot_counts.cumsum(), self.word_counts.cumsum()
+        for utterance in where(states == Timing.WOR_TIER_DRIFTED).tolist():
+            slot_count, word_count = self.slot_counts[utterance], self.word_counts[utterance]
+            slots = wor.slots[slot_ends[utterance] - slot_count : slot_ends[utterance]]
+            spoken = fitter.spoken(utterance)
+            shown = pick(whole.lexicon.texts, wor.lexemes.take(slots))
+            if (runs := fit(spoken, shown)) is not None:
+                states[utterance] = Timing.UNALIGNED
+                words = slice(word_ends[utterance] - word_count, word_ends[utterance])
+                starts, ends = wor.starts_ms[slots].tolist(), wor.ends_ms[slots].tolist()
+                self.starts_ms[words] = [starts[run[0]] if run else UNTIMED for run in runs]
+                self.ends_ms[words] = [ends[run[-1]] if run else UNTIMED for run in runs]
+            elif slot_count == word_count:
+                self.mismatches[utterance] = count_mismatches(spoken, shown)
 
-    def _only_target(self, kinds: bytes, position: int) -> str | None:
-        if position + 1 < len(kinds) and kinds[position + 1] == Kind.REPLACEMENT:
-            targets = targets_of(kinds, position + 1)
-            if len(targets) == 1:
-                return self.transcript.texts_at(np.array(targets))[0]
-        return None
+    def _keep(self, words: Bools) -> None:
+        self.positions, self.utterances = self.positions[words], self.utterances[words]
+        self.states = self.states[words]
+        self.starts_ms, self.ends_ms = self.starts_ms[words], self.ends_ms[words]

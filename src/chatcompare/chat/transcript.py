@@ -4,40 +4,35 @@ import os
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from itertools import pairwise
 
 import numpy as np
 
-from chatcompare.arrays import Ints, ending_in, gaps, look_up, pick, where
-from chatcompare.chat.bullets import final_times
-from chatcompare.chat.diagnostics import LINE_BITS, ChatError
-from chatcompare.chat.layout import Layout
-from chatcompare.chat.lexemes import (
-    ANY_MOR,
-    CA_OMISSION,
-    NOTICE,
-    SLOT,
-    SWITCHED,
-    WOR_WORD,
-    Kind,
-    Lexeme,
-)
-from chatcompare.chat.lexicon import Lexicon, drop_bullets, keep_bullets
+from chatcompare.arrays import Bools, Ints, byte_table, ending_in, look_up, where
+from chatcompare.chat.context import read_dotless_i, read_tags
+from chatcompare.chat.diagnostics import FAULTS_KEPT, LINE_BITS, ChatError, Fault, refuse
+from chatcompare.chat.lexed import LexedTiers
+from chatcompare.chat.lexemes import ANY_MOR, CA_OMISSION, NOTICE, SLOT, SWITCHED, WOR_WORD, Kind
+from chatcompare.chat.lexicon import Lexicon
 from chatcompare.chat.scopes import Scopes
 from chatcompare.files import printable, read_input
 from chatcompare.limits import MAX_SPEAKERS
 
+Windows = list[tuple[int, int]]
+
 _ALL_ROLES = 0xFFFF
 _SPEAKER, _TERMINATOR = int(Kind.SPEAKER), int(Kind.TERMINATOR)
+_WIDEST_GAP = 1000  # Of spaces and bullets, between two lexemes.
+_IS_FRAME = byte_table(Kind.SPEAKER, Kind.PRECODE)
 
 
-class Transcript:
+class Transcript(LexedTiers):
     """The words of a CHAT file, or of several read as one, with their speakers and lines.
 
-    A *position* is an index into `lexemes`, `kinds`, `roles` and `utterance_at`. `starts`,
-    `lines` and `speaker_of` have an entry for each utterance. Dependent tiers are read on demand.
-    Each file has its own `headers`, and its own run of `speakers`, from its `speaker_bounds`.
-    Only a single file's refusal has a line that can be shown.
+    `speaker_of` has an entry for each utterance. Each file has its own run of `speakers`, from its
+    `speaker_bounds`. Dependent tiers are read on demand. Only a single file's refusal has lines
+    that can be shown.
     """
 
     def __init__(
@@ -47,64 +42,40 @@ class Transcript:
         *,
         bullets: bool = False,
     ) -> None:
-        self.lexicon = lexicon = Lexicon() if lexicon is None else lexicon
-        self.layout = layout = Layout([data] if isinstance(data, bytes) else data)
-        self.headers = layout.headers
-        self.warnings = layout.warnings
-        self.lines = layout.lines.take(layout.utterance_entries)
-        self.lexemes = lexicon.encode(
-            layout.main_tiers(), keep_bullets if bullets else drop_bullets
-        )
-        self.kinds = look_up(lexicon.kinds, self.lexemes)
-        self.roles = look_up(lexicon.roles, self.lexemes)
-        self.starts = where(self.kinds == _SPEAKER)
-        sizes = gaps(ending_in(self.starts, len(self.lexemes)))
-        self.utterance_at = np.arange(len(sizes)).repeat(sizes)
+        files = [data] if isinstance(data, bytes) else data
+        super().__init__(files, Lexicon() if lexicon is None else lexicon, bullets=bullets)
         self._report_slips()
         self._number_speakers()
         self._apply_scopes()
+        self.utterances_in_scope = np.ones(len(self), np.bool_)
+        # For each file, the stretches of the recording that are scored, or None for all of it.
+        self.windows_ms: list[Windows | None] = [None] * len(files)
+        self._whole: Transcript | None = None
 
-    def __len__(self) -> int:
-        return len(self.starts)
+    @property
+    def whole(self) -> "Transcript":
+        """The transcript with nothing left out, which is what dependent tiers fit."""
+        return self if self._whole is None else self._whole
 
-    def positions(self, roles: int) -> Ints:
-        """Where the lexemes with any of these roles are."""
-        return where((self.roles & roles) != 0)
-
-    def span(self, utterance: int) -> slice:
-        """The positions of an utterance, its speaker's first."""
-        is_last = utterance + 1 == len(self)
-        end = len(self.lexemes) if is_last else int(self.starts[utterance + 1])
-        return slice(int(self.starts[utterance]), end)
-
-    def lexemes_at(self, positions: Ints) -> list[Lexeme]:
-        return pick(self.lexicon.lexemes, self.lexemes.take(positions))
-
-    def texts_at(self, positions: Ints) -> list[str]:
-        """Cleaned text, with its letter case."""
-        return pick(self.lexicon.texts, self.lexemes.take(positions))
-
-    def forms_at(self, positions: Ints) -> Ints:
-        """Numbers that are equal where the folded texts are."""
-        return look_up(self.lexicon.forms, self.lexemes.take(positions))
-
-    def lines_at(self, positions: Ints) -> Ints:
-        return self.lines.take(self.utterance_at.take(positions))
-
-    def times_of(self, utterances: Ints) -> list[tuple[int, int] | None]:
-        """The bullets that end these utterances."""
-        return final_times(self.layout.texts(self.layout.utterance_entries.take(utterances)))
-
-    def files_at(self, positions: Ints) -> Ints:
-        return self.lines_at(positions) >> LINE_BITS
+    def within(self, in_scope: Bools, windows_ms: list[Windows | None]) -> "Transcript":
+        """A view in which nothing is said at the other positions. Nothing is renumbered."""
+        view = copy(self)
+        view._whole = self.whole
+        view.roles = self.roles * in_scope
+        view.kinds = self.kinds.copy()
+        view.kinds[~(in_scope | _IS_FRAME.take(self.kinds))] = Kind.MARK
+        view.utterances_in_scope = np.bincount(self.utterance_at[in_scope], minlength=len(self)) > 0
+        view.windows_ms = windows_ms
+        return view
 
     def _report_slips(self) -> None:
+        faults = self.layout.faults
         if len(noticed := self.positions(NOTICE)):
-            lines = self.lines_at(noticed).tolist()
-            for lexeme, line in zip(self.lexemes_at(noticed), lines, strict=True):
-                if lexeme.fault:
-                    raise ChatError(line, lexeme.fault)
+            lexemes = self.lexemes_at(noticed)
+            faults = faults + self._faults(noticed[[bool(each.fault) for each in lexemes]])
+            for lexeme, line in zip(lexemes, self.lines_at(noticed).tolist(), strict=True):
                 self.warnings.add(lexeme.warning, (line,))
+        refuse(faults)
         terminators = where(self.kinds[:-1] == _TERMINATOR)
         if len(inner := terminators[self.kinds.take(terminators + 1) != _SPEAKER]):
             words = self.positions(SLOT)
@@ -112,6 +83,27 @@ class Transcript:
             self._warn(
                 "words_after_terminator", inner[following == self.utterance_at.take(inner)].tolist()
             )
+
+    def _faults(self, positions: Ints) -> list[Fault]:
+        """Each on the line where it is written, which may be one that continues its tier."""
+        faults = []
+        for utterance in list(dict.fromkeys(self.utterance_at.take(positions).tolist()))[
+            :FAULTS_KEPT
+        ]:
+            span = self.span(utterance)
+            text = self.layout.texts(self.layout.utterance_entries[utterance : utterance + 1])[0]
+            line, offset = int(self.lines[utterance]), 0
+            for lexeme in self.lexemes_at(np.arange(span.start, span.stop)):
+                if lexeme.kind is Kind.TARGET:
+                    continue
+                for index, part in enumerate(lexeme.written.encode().split()):
+                    found = text.find(part, offset, offset + len(part) + _WIDEST_GAP)
+                    if found >= 0:
+                        line += text.count(b"\n", offset, found)
+                        offset = found + len(part)
+                    if lexeme.fault and not index:
+                        faults.append(Fault(line, lexeme.fault))
+        return faults
 
     def _number_speakers(self) -> None:
         codes = self.lexicon.speakers.values
@@ -136,6 +128,8 @@ class Transcript:
 
     def _apply_scopes(self) -> None:
         self.scopes = scopes = Scopes(self)
+        read_tags(self, scopes)
+        read_dotless_i(self, scopes)
         self.roles[scopes.outside_mor] &= _ALL_ROLES & ~ANY_MOR
         for start, code in dict(scopes.switches()).items():
             self.roles[start:code] |= SWITCHED
@@ -157,7 +151,7 @@ def naming(file: str | os.PathLike[str]) -> Iterator[None]:
     try:
         yield
     except ChatError as error:
-        raise ChatError(error.line, error.cause, printable(file)) from None
+        raise ChatError(error.line, error.cause, printable(file), error.faults[1:]) from None
 
 
 def read_transcript(path: str | os.PathLike[str]) -> Transcript:

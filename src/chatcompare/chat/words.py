@@ -23,10 +23,10 @@ from chatcompare.chat.lexemes import (
 _CA_MARKS = "⁑↑↓↻≠∙∾⤆⤇Ἡ⁇§⁎°∆∇∬∮▁▔◉☺♋Ϋ\u0332\x01\x02<>"
 _MARK = rf"[⌈⌉⌊⌋][1-9]?|[{_CA_MARKS}]"
 _MARKS = re.compile(_MARK)
-# Zero-width spaces and byte-order marks arrive with pasted text and cannot be seen.
-_NOT_TEXT = re.compile(rf"↫[^↫]*↫|{_MARK}|[↫():^+~ˈˌ\u200b\ufeff]")
+# A colon lengthens a sound, except in a number such as 1:30.
+_NOT_TEXT = re.compile(rf"↫[^↫]*↫|{_MARK}|[↫()^+~ˈˌ]|(?<!\d):|:(?!\d)")
 _PARTS = re.compile(
-    rf"(?:{_MARK})*+(?P<prefix>&[-+~=*{{}}]?|0(?![.,]\d))?(?P<body>[^@]*)(?P<suffix>.*)"
+    rf"(?:{_MARK})*+(?P<prefix>&[-+~=*{{}}]?|0(?![.,:]?\d|%))?(?P<body>[^@]*)(?P<suffix>.*)"
 )
 _PART_OF_SPEECH = re.compile(r"(?<=.)\$[A-Za-z:]++$")
 _LANGUAGE_MARKER = re.compile(r"@(?:s(?::(?P<codes>[a-z+&]+)|(?![a-z]))|(?P<digit>\d))", re.I)
@@ -34,7 +34,10 @@ _PHONETIC = re.compile(r"@u(?![a-z])")
 _WHOLLY_PARENTHESISED = re.compile(r"\([^()]+\)")
 _LOST_BULLET = re.compile(r"[0-9]+_[0-9]+")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
-_STRAIGHT_APOSTROPHES = str.maketrans("’‘", "''")
+_STRAIGHT_APOSTROPHES = str.maketrans("’‘´", "'''")
+_JOINERS = "\u200c\u200d"
+# Punctuation that belongs to a word even at its edge: `'em`, `th-`, `40%`, `C#`, `צ׳`.
+_OF_THE_WORD = frozenset("'’‘-_%‰٪％#&@()׳§⁇⁎⁑⌈⌉⌊⌋")
 
 _TWO_LETTER_CODES = {
     "de": "deu", "en": "eng", "es": "spa", "fr": "fra", "it": "ita", "nl": "nld", "pt": "por",
@@ -53,9 +56,19 @@ _ROLES = {
 }
 
 
-def fold(text: str) -> str:
+def fold(text: str, dotless_i: bool = False) -> str:
     """The form in which words are compared: lower case, NFC."""
-    return text.lower() if text.isascii() else composed(text.lower())
+    if text.isascii() and not dotless_i:
+        return text.lower()
+    text = composed(text).replace("İ", "i")
+    return composed((text.replace("I", "ı") if dotless_i else text).lower())
+
+
+def visible(text: str) -> str:
+    """Without direction marks and other format characters. Joiners are part of a spelling."""
+    if text.isprintable():
+        return text
+    return "".join(each for each in text if each in _JOINERS or unicodedata.category(each) != "Cf")
 
 
 def composed(text: str) -> str:
@@ -83,7 +96,7 @@ def read_word(written: str) -> Lexeme:
     """Classify and clean a run of characters that holds no space, bracket or terminator."""
     if written.isascii() and written.isalpha():
         return _word(Kind.WORD, written, written)
-    parts = _PARTS.match(written)
+    parts = _PARTS.match(_without_edge_punctuation(visible(written)))
     assert parts is not None
     prefix, body, suffix = parts.groups()
     if prefix in ("&{", "&}"):
@@ -128,7 +141,23 @@ def _cleaned(body: str) -> str:
     if body.isascii() and body.isalpha():
         return body
     text = _NOT_TEXT.sub("", body)
+    if not text.isalpha():
+        text = _without_edge_punctuation(text)
     return text if text.isascii() else text.translate(_STRAIGHT_APOSTROPHES)
+
+
+def _without_edge_punctuation(text: str) -> str:
+    """Text that is nothing but punctuation stays as it is."""
+    if text[:1].isalnum() and text[-1].isalnum():
+        return text
+    marks = "".join(each for each in set(text) - _OF_THE_WORD if _is_punctuation(each))
+    word = text.strip(marks)
+    is_quoted = len(word) > len("‘n’") and word[0] == "‘" and word[-1] == "’"
+    return (word[1:-1].strip(marks) if is_quoted else word) or text
+
+
+def _is_punctuation(character: str) -> bool:
+    return unicodedata.category(character)[0] == "P"
 
 
 def _word(kind: Kind, written: str, text: str) -> Lexeme:

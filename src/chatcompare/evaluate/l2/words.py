@@ -82,7 +82,7 @@ def _words(morphology: Morphology, in_mor: Ints, marked: Ints, files: Ints) -> l
     )
     relations[morphology.states.take(utterances) != Annotation.COMPLETE] = 0
 
-    spans = span_markers(transcript)
+    spans = span_markers(transcript, transcript.scopes)
     lexemes = transcript.lexemes_at(marked)
     markers = [
         each.language or spans[at] for each, at in zip(lexemes, marked.tolist(), strict=True)
