@@ -5,7 +5,17 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from chatcompare.cli import compare_runs, fixtures, inspect, l2, run_folders, utr, utseg, workflow
+from chatcompare.cli import (
+    compare_runs,
+    convert,
+    fixtures,
+    inspect,
+    l2,
+    run_folders,
+    utr,
+    utseg,
+    workflow,
+)
 from chatcompare.errors import run_reporting_failures
 from chatcompare.process import exit_now, tune_process
 from chatcompare.version import BUILD
@@ -19,6 +29,7 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     compare_runs.register(commands)
     run_folders.register(commands)
+    convert.register(commands)
     inspect.register(commands)
     evaluators = commands.add_parser("eval", help="evaluate tagger output or replay evidence")
     evaluations = evaluators.add_subparsers(required=True, metavar="EVALUATOR")

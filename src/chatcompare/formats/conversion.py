@@ -1,0 +1,38 @@
+"""Converts one file to a CHAT transcript for each of its recordings."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NamedTuple
+
+from chatcompare.files import read_input
+from chatcompare.formats.languages import UNDETERMINED, chat_language
+from chatcompare.formats.recording import WHOLE_FILE, Reader, Recording, SourceFile
+from chatcompare.formats.writer import ChatWriter
+
+
+class Converted(NamedTuple):
+    recording: str  # Its id, or "" if it is the whole file.
+    chat: bytes
+    warnings: list[str]
+
+
+class Converter:
+    def __init__(self, format: str, tiers: Sequence[str] = (), language: str | None = None) -> None:
+        # Each reader brings its own library, so only the one in use is imported.
+        self._read: Reader = import_module(f"chatcompare.formats.{format}").read
+        self._tiers = tiers
+        self._language = language
+        self._writer = ChatWriter()
+
+    def convert(self, path: str, name: str) -> list[Converted]:
+        """`name` stands for the file in messages. Raises `InputError`."""
+        recordings = self._read(SourceFile(name, path, read_input(path), self._tiers))
+        return [
+            Converted(key, self.write(recording), recording.warnings)
+            for key, recording in (recordings or {WHOLE_FILE: Recording()}).items()
+        ]
+
+    def write(self, recording: Recording) -> bytes:
+        written = self._language or recording.language
+        language = chat_language(written) if written else ""
+        return self._writer.write(recording, language or UNDETERMINED)

@@ -1,0 +1,104 @@
+"""What every format's reader is given, and what it gives."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from chatcompare.arrays import Ints
+from chatcompare.errors import InputError
+from chatcompare.files import decode_text
+
+UNTIMED = -1
+NO_SPEAKER = ""
+# Over a year. A larger time is a slip, such as a date or samples in place of seconds.
+MAX_SECONDS = 10**8
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    name: str  # For messages.
+    path: str
+    data: bytes
+    tiers: Sequence[str] = ()  # Those that the user chose.
+
+    def text(self) -> str:
+        """With LF line ends."""
+        text = decode_text(self.data, self.name)
+        if (place := text.find("\0")) >= 0:
+            line = text.count("\n", 0, place) + 1
+            raise self.error(line, "the file is not UTF-8 text; save it as UTF-8")
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+    def error(self, line: int | None, cause: str) -> InputError:
+        return InputError(f"{self.name}:{line}: {cause}" if line else f"{self.name}: {cause}")
+
+
+class OptionalWord(NamedTuple):
+    """A word that the other side may leave out at no cost."""
+
+    text: str
+
+
+class Untranscribed:
+    """Speech whose words are not given."""
+
+
+UNTRANSCRIBED = Untranscribed()
+# Plain text as the source has it, punctuation included, or something that its format marks.
+Token = str | OptionalWord | Untranscribed
+
+
+class Segment(NamedTuple):
+    """A run of tokens by one speaker."""
+
+    speaker: str
+    size: int
+    start_ms: int = UNTIMED
+    end_ms: int = UNTIMED
+    is_utterance: bool = True  # If not, it is cut into utterances at sentence ends and pauses.
+
+
+@dataclass
+class Recording:
+    tokens: list[Token] = field(default_factory=list)
+    segments: list[Segment] = field(default_factory=list)
+    times: Ints | None = None  # A row of start and end for each token, in milliseconds.
+    language: str = ""
+    # Whether its speakers are listed one after another, so that utterances need sorting by time.
+    needs_sorting: bool = False
+    warnings: list[str] = field(default_factory=list)
+
+    def add_utterance(
+        self, speaker: str, tokens: Sequence[Token], start_ms: int = UNTIMED, end_ms: int = UNTIMED
+    ) -> None:
+        self.tokens += tokens
+        self.segments.append(Segment(speaker, len(tokens), start_ms, end_ms))
+
+
+# By id. A format that holds one recording in a file uses `WHOLE_FILE`.
+Recordings = dict[str, Recording]
+WHOLE_FILE = ""
+Reader = Callable[[SourceFile], Recordings]
+
+
+def speaker_turns(speakers: Iterable[str]) -> list[Segment]:
+    """The segments of a list of words, from each word's speaker."""
+    return [
+        Segment(speaker, len(list(turn)), is_utterance=False) for speaker, turn in groupby(speakers)
+    ]
+
+
+def time_order(starts_ms: Ints) -> Ints:
+    """The indices that sort these times. What has no time stays after its predecessor."""
+    last_timed = np.maximum.accumulate(np.arange(len(starts_ms)) * (starts_ms != UNTIMED))
+    return starts_ms[last_timed].argsort(kind="stable")
+
+
+def milliseconds(seconds: ArrayLike) -> Ints:
+    """NaN is `UNTIMED`."""
+    rounded = np.rint(np.asarray(seconds, float) * 1000)
+    return np.where(np.isnan(rounded), UNTIMED, rounded).astype(np.intp)

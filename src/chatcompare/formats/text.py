@@ -1,0 +1,10 @@
+"""Plain text: an utterance on each line."""
+
+from chatcompare.formats.recording import NO_SPEAKER, WHOLE_FILE, Recording, Recordings, SourceFile
+
+
+def read(source: SourceFile) -> Recordings:
+    recording = Recording()
+    for line in source.text().split("\n"):
+        recording.add_utterance(NO_SPEAKER, line.split())
+    return {WHOLE_FILE: recording}

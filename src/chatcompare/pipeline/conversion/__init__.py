@@ -1,0 +1,1 @@
+"""The step that converts a side in another format to CHAT."""
