@@ -40,6 +40,11 @@ def register(commands: Commands) -> None:
     )
     pre_asr.add_argument("--media-name", metavar="NAME", help="the run's media file")
     pre_asr.add_argument("--wor", action="store_true", help="the run wrote %%wor tiers")
+    pre_asr.add_argument(
+        "--speaker-turns",
+        metavar="FILE",
+        help="a separate diarizer's turns: STEM[-HASH].turns.json",
+    )
     compounds = pre_asr.add_mutually_exclusive_group()
     compounds.add_argument(
         "--compounds", metavar="FILE", help="join the word pairs in this JSON list, and no others"
@@ -80,14 +85,15 @@ def _run_pre_asr(arguments: argparse.Namespace) -> int:
 
     paths = (arguments.asr_response, arguments.evidence, arguments.output_chat)
     artifacts = list(map(read_artifact, paths))
-    compounds, corrections = (
+    turns, compounds, corrections = (
         None if path is None else read_artifact(path)
-        for path in (arguments.compounds, arguments.cantonese_corrections)
+        for path in (arguments.speaker_turns, arguments.compounds, arguments.cantonese_corrections)
     )
     replay = replay_pre_asr(
         *artifacts,
         media_name=arguments.media_name,
         wor=arguments.wor,
+        speaker_turns=turns,
         compounds=compounds,
         cantonese_corrections=corrections,
     )

@@ -9,6 +9,7 @@ from chatcompare.errors import InputError
 from chatcompare.evaluate.artifacts import Artifact
 from chatcompare.evaluate.utseg.admission import admit
 from chatcompare.evaluate.utseg.asr.assembly import assemble
+from chatcompare.evaluate.utseg.asr.diarization import Diarization
 from chatcompare.evaluate.utseg.asr.media import media_name_in, media_stem
 from chatcompare.evaluate.utseg.asr.requests import Resources, bound_chunks
 from chatcompare.evaluate.utseg.asr.response import read_response
@@ -39,6 +40,7 @@ def replay_pre_asr(
     *,
     media_name: str | None = None,
     wor: bool = False,
+    speaker_turns: Artifact | None = None,
     compounds: Artifact | None = None,
     cantonese_corrections: Artifact | None = None,
 ) -> Replay:
@@ -54,7 +56,10 @@ def replay_pre_asr(
     retained = read_chat(output_chat)
     _refuse_other_languages(retained, language, output_chat.path)
     resources = Resources.read(compounds, cantonese_corrections)
-    chunks, assumed_compounds = bound_chunks(response, admitted, evidence.path, resources)
+    diarization = None if speaker_turns is None else Diarization(speaker_turns)
+    chunks, assumed_compounds = bound_chunks(
+        response, admitted, evidence.path, resources, diarization
+    )
 
     with response.named_in_refusals():
         drafts = draft_utterances(chunks, language)
@@ -80,6 +85,8 @@ def replay_pre_asr(
         "utterances": sum(bool(draft.words) for draft in drafts),
         "language_invalid_words": count_language_invalid(drafts, language),
     }
+    if speaker_turns is not None:
+        pass_report["speaker_turns"] = speaker_turns.identity()
     warnings = cut_short(output_chat, retained)
     return comparison.conclude(pass_report, evidence, admitted, warnings, assumed_compounds)
 

@@ -16,6 +16,11 @@ class Naming(NamedTuple):
     endings: tuple[str, ...]  # In the order in which the replay takes the files.
     sidecar: str  # The ending whose stem may be followed by a digest.
     stand_in: str = ""  # Serves for the first ending where no file has that.
+    optional: str = ""  # A second sidecar, which is taken last if it is there.
+
+    @property
+    def all_endings(self) -> list[str]:
+        return list(filter(None, (*self.endings, self.stand_in, self.optional)))
 
 
 class Recording(NamedTuple):
@@ -44,13 +49,14 @@ def find_recordings(sources: list[Source], naming: Naming) -> list[Recording]:
 
     known = sets.keys() | stand_ins.keys()
     contested: dict[str, str] = {}
-    for written, source in ending_in(naming.sidecar):
-        bare = _DIGEST.sub("", written)
-        owners = sorted({written, bare} & known) or [bare]
-        for stem in owners:
-            sets[stem][naming.sidecar].append(source)
-            if len(owners) > 1:
-                contested[stem] = f"{source.name} could belong to {owners[0]} or to {owners[1]}"
+    for ending in filter(None, (naming.sidecar, naming.optional)):
+        for written, source in ending_in(ending):
+            bare = _DIGEST.sub("", written)
+            owners = sorted({written, bare} & known) or [bare]
+            for stem in owners:
+                sets[stem][ending].append(source)
+                if len(owners) > 1:
+                    contested[stem] = f"{source.name} could belong to {owners[0]} or to {owners[1]}"
 
     for stem in sets.keys() & stand_ins.keys():
         sets[stem].setdefault(naming.endings[0], stand_ins[stem])
@@ -60,11 +66,12 @@ def find_recordings(sources: list[Source], naming: Naming) -> list[Recording]:
 def _recording(
     stem: str, files: dict[str, list[Source]], naming: Naming, contest: str
 ) -> Recording:
-    for candidates in map(files.__getitem__, naming.endings):
+    endings = [*naming.endings, naming.optional] if files[naming.optional] else naming.endings
+    for candidates in map(files.__getitem__, endings):
         if len(candidates) > 1:
             contest = f"{' and '.join(source.name for source in candidates)} both fit; keep one"
     if contest:
         return Recording(stem, naming, (), "ambiguous", contest)
     if missing := [stem + ending for ending in naming.endings if not files[ending]]:
         return Recording(stem, naming, (), "incomplete", f"there is no {' and no '.join(missing)}")
-    return Recording(stem, naming, tuple(files[ending][0] for ending in naming.endings))
+    return Recording(stem, naming, tuple(files[ending][0] for ending in endings))

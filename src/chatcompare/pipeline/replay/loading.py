@@ -60,6 +60,6 @@ def _job(
 ) -> Job:
     check_root(settings.input, f"{place}: input")
     check_output(settings.output, (), f"{place}: output")
-    endings = (ending for task in tasks for ending in (*task.naming.endings, task.naming.stand_in))
-    root = Root(settings.input, tuple(filter(None, endings)))
+    endings = (ending for task in tasks for ending in task.naming.all_endings)
+    root = Root(settings.input, tuple(endings))
     return Job([root], settings.output, ReplayPlanner(kind, settings.input, tasks), read)

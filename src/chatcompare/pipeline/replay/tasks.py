@@ -29,6 +29,7 @@ PRE_ASR = Naming(
     "pre_asr",
     ("_asr_response.json", "_pre_chat_utseg_evidence.json", "_post_asr.cha"),
     "_pre_chat_utseg_evidence.json",
+    optional=".turns.json",
 )
 
 
@@ -127,7 +128,7 @@ class PreAsrTask(_UtsegTask):
     def replay(self, artifacts: list[Artifact]) -> tuple[Replayed, bytes]:
         from chatcompare.evaluate.utseg import replay_pre_asr, retained_options
 
-        response, evidence, retained = artifacts
+        response, evidence, retained, *turns = artifacts
         options = retained_options(retained)
         return self.conclude(
             replay_pre_asr(
@@ -136,6 +137,7 @@ class PreAsrTask(_UtsegTask):
                 retained,
                 media_name=options.media_name,
                 wor=options.wor,
+                speaker_turns=turns[0] if turns else None,
                 compounds=self.compounds,
                 cantonese_corrections=self.cantonese_corrections,
             )

@@ -16,6 +16,7 @@ from chatcompare.evaluate.utseg.asr.compounds import (
     pair_starting,
     shown_joins,
 )
+from chatcompare.evaluate.utseg.asr.diarization import Diarization
 from chatcompare.evaluate.utseg.asr.numbers import WITHOUT_TABLE
 from chatcompare.evaluate.utseg.asr.preparation import cut_into_chunks, prepare_words
 from chatcompare.evaluate.utseg.asr.response import Element, Response
@@ -54,7 +55,11 @@ class _Turn(NamedTuple):
 
 
 def bound_chunks(
-    response: Response, evidence: Evidence, evidence_name: str, resources: Resources
+    response: Response,
+    evidence: Evidence,
+    evidence_name: str,
+    resources: Resources,
+    diarization: Diarization | None,
 ) -> tuple[list[Chunk], list[Pair]]:
     """The chunks with their assignments, and the compounds that were taken on trust."""
     recorded = [word for item in evidence.items for word in item.words]
@@ -73,6 +78,8 @@ def bound_chunks(
             )
 
     chunks = [(turn.speaker, words) for turn in turns for words in cut_into_chunks(turn.words)]
+    if diarization is not None:
+        chunks = [piece for chunk in chunks for piece in diarization.cut(*chunk)]
     requests = [
         Request(ordinal, [word.text for word in words]) for ordinal, (_, words) in enumerate(chunks)
     ]

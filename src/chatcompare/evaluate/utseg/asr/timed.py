@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from chatcompare.chat.bullets import Bullet
 
-_LATEST_MS = 10**12
+LATEST_MS = 10**12
 
 
 class Word(NamedTuple):
@@ -35,7 +35,7 @@ def milliseconds(start_s: float | None, end_s: float | None) -> tuple[int | None
     if start_s is None or end_s is None:
         return None, None
     start, end = (Decimal(s * 1000).to_integral_value(ROUND_HALF_UP) for s in (start_s, end_s))
-    return (int(start), int(end)) if 0 <= start < end <= _LATEST_MS else (None, None)
+    return (int(start), int(end)) if 0 <= start < end <= LATEST_MS else (None, None)
 
 
 def share(word: Word, parts: Sequence[str], weights: Sequence[int] = ()) -> list[Word]:
