@@ -16,6 +16,8 @@ class Headers:
         label, _, body = text.partition(b":")
         if _TAB in label:
             label, _, body = text.partition(b"\t")
+        if not label.isascii():
+            label = visible(label.decode()).encode()
         name = label[1:].strip().lower()
         self.bodies.setdefault(name, []).append(body)
         return name

@@ -58,10 +58,6 @@ class Morphology:
         if transcript is not whole:
             self._keep(transcript.roles.take(self.positions) != 0)
 
-    def _keep(self, words: Bools) -> None:
-        self.positions, self.utterances = self.positions[words], self.utterances[words]
-        self.items, self.first_chunks = self.items[words], self.first_chunks[words]
-
     def _read_mor(self, tiers: Tiers) -> None:
         tokens = self.tagset.encode_mor(tiers.texts)
         kinds = look_up(self.tagset.kinds, tokens)
@@ -112,6 +108,10 @@ class Morphology:
         self._unterminated[tiers.utterances] = ~terminated
         self.heads = np.full(chunks_before[-1] + 1, -1)
         self.relations = np.zeros(chunks_before[-1] + 1, np.intp)
+
+    def _keep(self, words: Bools) -> None:
+        self.positions, self.utterances = self.positions[words], self.utterances[words]
+        self.items, self.first_chunks = self.items[words], self.first_chunks[words]
 
     def _items_of_punctuation(self, utterance: int, items: Ints) -> list[int] | None:
         """Which items belong to stray punctuation, or None if the rest do not fit the words."""

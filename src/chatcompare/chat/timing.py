@@ -120,8 +120,14 @@ class WordTimes:
         words = where(fits.take(self.utterances))
         slots = wor.slots[fits.take(slot_utterances)]
         shown = look_up(whole.lexicon.forms, wor.lexemes.take(slots))
-        unlike = words[whole.forms_at(self.positions.take(words)) != shown]
-        fits[self.utterances.take(unlike)] = False
+        unlike = where(whole.forms_at(self.positions.take(words)) != shown)
+        positions = self.positions.take(words.take(unlike))
+        shows_only_target = (
+            (whole.kinds.take(positions + 1, mode="clip") == Kind.REPLACEMENT)
+            & (whole.kinds.take(positions + 3, mode="clip") != Kind.TARGET)
+            & (whole.forms_at(np.minimum(positions + 2, len(whole.kinds) - 1)) == shown[unlike])
+        )
+        fits[whole.utterance_at.take(positions[~shows_only_target])] = False
         self.starts_ms[words] = wor.starts_ms.take(slots)
         self.ends_ms[words] = wor.ends_ms.take(slots)
         return fits
