@@ -5,15 +5,20 @@ from math import log2
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import Indel
+from rapidfuzz.fuzz import partial_ratio_alignment
 
 from chatcompare.arrays import Ints, gaps, run_bounds
 
-_PHRASE_LENGTHS = (3, 2, 1)
+_PHRASE_LENGTHS = (3, 2)
 # A jump of n words must be paid for by this many matched words for each doubling of n. So a phrase
 # that recurs by chance far away is ignored, and a long passage that one side skipped is not.
 _WORDS_PER_DOUBLING = 1.5
 # Fewer matched words than this, or than half of the shorter side, may well be chance.
 _CONVINCING_WORDS = 10
+# Unrelated speech has about a fifth of its words in common, in order.
+_CONVINCING_SHARE = 0.25
+_MAX_SLID_WORDS = 2000
 _MIXER = 1_000_003
 
 
@@ -30,10 +35,23 @@ def shared_runs(left: Ints, right: Ints) -> list[Run]:
     for length in _PHRASE_LENGTHS:
         runs = _best_passage(ordered_runs(left, right, length))
         needed = min(_CONVINCING_WORDS, len(left) / 2, len(right) / 2)
-        # Single words recur by chance too often to place anything but a very short text.
-        if runs and sum(run.size for run in runs) >= needed * (1 if length > 1 else 1.5):
+        if runs and sum(run.size for run in runs) >= needed:
             return runs
-    return []
+    return _best_window(left.tolist(), right.tolist())
+
+
+def _best_window(left: list[int], right: list[int]) -> list[Run]:
+    """Where errors leave too few phrases, slide the shorter side along the longer."""
+    shorter = min(len(left), len(right))
+    found = partial_ratio_alignment(left, right) if 0 < shorter <= _MAX_SLID_WORDS else None
+    if found is None:
+        return []
+    windows = left[found.src_start : found.src_end], right[found.dest_start : found.dest_end]
+    runs = [
+        Run(found.src_start + each.a, found.dest_start + each.b, each.size)
+        for each in Indel.opcodes(*windows).as_matching_blocks()[:-1]
+    ]
+    return runs if sum(run.size for run in runs) > _CONVINCING_SHARE * shorter else []
 
 
 def ordered_runs(left: Ints, right: Ints, length: int = _PHRASE_LENGTHS[0]) -> list[Run]:
