@@ -7,13 +7,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from chatcompare.arrays import Ints, Numbering
+from chatcompare.arrays import Ints, Numbering, look_up
 from chatcompare.chat.bullets import ANY_BULLET, with_lost_delimiters, with_real_delimiters
 from chatcompare.chat.lexemes import NOTICE, Kind, Lexeme
 from chatcompare.chat.lexer import lex, lex_label
 from chatcompare.chat.tier_text import TIER_START
 from chatcompare.chat.tokenizer import Tokenizer
-from chatcompare.chat.words import fold, visible
+from chatcompare.chat.words import fold, read_word, visible
 
 _HELD_SPACE = b"\xfe"  # UTF-8 never uses it. It stands for a space that must not split a token.
 _HOLD_SPACES = bytes.maketrans(b" \t\n\v\f", _HELD_SPACE * 5)
@@ -24,6 +24,8 @@ _TOUCHING_GROUP = re.compile(
     rb"<(?<=[^\s<+]<)(?=[^\s<](?:[^<>\[\]\xff]++|\[[^\[\]\xff]*+\])*+>\s*+\[)"
 )
 _SPACED_EVENT = re.compile(rb"&=\s++(?=[A-Za-z\xc3-\xf4])")
+# A token that one of those two patterns, or a bullet without its marks, may be part of.
+_DEPENDS_ON_NEIGHBOURS = re.compile(rb"[^<+\[\xfe]<|&=\Z|_[0-9]++\Z")
 
 _SPEAKER = Kind.SPEAKER
 
@@ -42,6 +44,7 @@ class Lexicon:
         self.folded: Numbering[str] = Numbering()
         self.speakers: Numbering[str] = Numbering()
         self._tokens = Tokenizer(words=4)
+        self._depends_on_neighbours = array("B")
         self._variants: dict[tuple[int, Hashable], int] = {}
         self._tables: dict[Hashable, Any] = {}
 
@@ -55,11 +58,25 @@ class Lexicon:
         table: Table = self._tables[key]
         return table
 
-    def encode(self, texts: Iterable[bytes], on_bullets: Callable[[bytes], bytes]) -> Ints:
-        """The lexemes of joined tiers. Each starts with a speaker."""
-        texts = (on_bullets(with_lost_delimiters(with_real_delimiters(text))) for text in texts)
-        parts = [self._tokens.encode(_spaced_for_splitting(text), self._learn) for text in texts]
+    def encode(self, texts: Iterable[bytes], on_bullets: Callable[[bytes], bytes] | None) -> Ints:
+        """The lexemes of joined tiers. Each starts with a speaker.
+
+        Without `on_bullets`, the caller has dealt with the bullets.
+        """
+        parts = []
+        for text in texts:
+            spaced = on_bullets(with_real_delimiters(text)) if on_bullets else text
+            numbers = self._encode_tokens(spaced)
+            # Few texts have such a token, so the others are spared three more searches.
+            if look_up(self._depends_on_neighbours, numbers).any():
+                if on_bullets:
+                    spaced = on_bullets(with_lost_delimiters(with_real_delimiters(text)))
+                numbers = self._encode_tokens(_respaced(spaced))
+            parts.append(numbers)
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+    def _encode_tokens(self, text: bytes) -> Ints:
+        return self._tokens.encode(_with_spaces_held(text), self._learn)
 
     def variant(self, number: int, change: Callable[[Lexeme], Lexeme]) -> int:
         """The number of a lexeme as `change` makes it."""
@@ -69,13 +86,18 @@ class Lexicon:
         return self._variants[number, change]
 
     def _learn(self, token: bytes) -> range:
-        text = visible(token.replace(_HELD_SPACE, b" ").removeprefix(TIER_START).decode())
         first = len(self.lexemes)
-        for lexeme in lex_label(text) if token[0] == TIER_START[0] else lex(text):
-            self._add(lexeme)
+        if token.isalpha():
+            self._add(read_word(token.decode()))
+        else:
+            text = visible(token.replace(_HELD_SPACE, b" ").removeprefix(TIER_START).decode())
+            depends = _DEPENDS_ON_NEIGHBOURS.search(token) is not None
+            for lexeme in lex_label(text) if token[0] == TIER_START[0] else lex(text):
+                self._add(lexeme, depends)
         return range(first, len(self.lexemes))
 
-    def _add(self, lexeme: Lexeme) -> None:
+    def _add(self, lexeme: Lexeme, depends_on_neighbours: bool = False) -> None:
+        self._depends_on_neighbours.append(depends_on_neighbours)
         self.lexemes.append(lexeme)
         self.texts.append(lexeme.text)
         self.kinds.append(lexeme.kind)
@@ -95,8 +117,11 @@ def keep_bullets(text: bytes) -> bytes:
     return ANY_BULLET.sub(lambda bullet: b" %b " % bullet[0].translate(_HOLD_SPACES), text)
 
 
-def _spaced_for_splitting(text: bytes) -> bytes:
-    text = _SPACED_EVENT.sub(b"&=", _TOUCHING_GROUP.sub(b" <", text))
+def _respaced(text: bytes) -> bytes:
+    return _SPACED_EVENT.sub(b"&=", _TOUCHING_GROUP.sub(b" <", text))
+
+
+def _with_spaces_held(text: bytes) -> bytes:
     for opener, spanning in ((b"[", _SPACED_CODE), (b"(", _COMMENT)):
         if opener in text and len(parts := spanning.split(text)) > 1:
             parts[1::2] = b"\0".join(parts[1::2]).translate(_HOLD_SPACES).split(b"\0")

@@ -6,7 +6,14 @@ from enum import IntEnum
 import numpy as np
 
 from chatcompare.arrays import Bools, Ints, look_up, pick, where
-from chatcompare.chat.bullets import BULLET, DELIMITER, UNTIMED, Bullet, parse_times
+from chatcompare.chat.bullets import (
+    BULLET,
+    DELIMITER,
+    UNTIMED,
+    Bullet,
+    parse_times,
+    with_real_delimiters,
+)
 from chatcompare.chat.lexemes import NOTICE, SLOT, WOR_WORD, Kind
 from chatcompare.chat.lexicon import Lexicon
 from chatcompare.chat.transcript import Transcript
@@ -31,13 +38,13 @@ class WorTiers:
         times: list[Ints] = []
 
         def set_times_aside(text: bytes) -> bytes:
-            parts = BULLET.split(text)
+            parts = BULLET.split(with_real_delimiters(text))
             between = parts[::3]
             del parts[::3]
             times.append(parse_times(parts))
             return _PLACEHOLDER.join(between)
 
-        self.lexemes = lexicon.encode(texts, set_times_aside)
+        self.lexemes = lexicon.encode(map(set_times_aside, texts), None)
         self.kinds = look_up(lexicon.kinds, self.lexemes)
         roles = look_up(lexicon.roles, self.lexemes)
         self.tier_at = (self.kinds == int(Kind.SPEAKER)).cumsum() - 1

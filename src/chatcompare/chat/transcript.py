@@ -71,10 +71,13 @@ class Transcript(LexedTiers):
     def _report_slips(self) -> None:
         faults = self.layout.faults
         if len(noticed := self.positions(NOTICE)):
-            lexemes = self.lexemes_at(noticed)
-            faults = faults + self._faults(noticed[[bool(each.fault) for each in lexemes]])
-            for lexeme, line in zip(lexemes, self.lines_at(noticed).tolist(), strict=True):
-                self.warnings.add(lexeme.warning, (line,))
+            numbers, lines = self.lexemes.take(noticed), self.lines_at(noticed)
+            causes = {each: self.lexicon.lexemes[each] for each in set(numbers.tolist())}
+            if faulty := [number for number, lexeme in causes.items() if lexeme.fault]:
+                faults = faults + self._faults(noticed[np.isin(numbers, faulty)])
+            for kind in {lexeme.warning for lexeme in causes.values()}:
+                alike = [number for number, lexeme in causes.items() if lexeme.warning == kind]
+                self.warnings.add(kind, lines[np.isin(numbers, alike, kind="sort")].tolist())
         refuse(faults)
         terminators = where(self.kinds[:-1] == _TERMINATOR)
         if len(inner := terminators[self.kinds.take(terminators + 1) != _SPEAKER]):
