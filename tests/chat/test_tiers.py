@@ -144,3 +144,11 @@ def test_each_file_is_read_by_its_own_tagging_tier():
     assert (morphology.states == Annotation.COMPLETE).tolist() == [True, False, False, False]
     assert tiers_present(transcript.layout) == [["mor", "umor", "trn"]] * 4
     assert tagsets_on(transcript, chosen) == ["UD", "legacy", "legacy", ""]
+
+
+@pytest.mark.parametrize(
+    "other", ["", "•_4•", "•3_•", "•3", '•%snd:"a"_3_4•', "[= •3_4•]", "•3_4-•"]
+)
+def test_a_bullet_is_read_alike_whatever_bullets_another_tier_has(other):
+    lines = ["%wor:\tgo•1_2• on •00_123456789012345•.", "*MOT:\tso .", f"%wor:\tso {other} ."]
+    assert timed(*lines, main="go on .")[:2] == [(1, 2), (0, 123456789012345)]

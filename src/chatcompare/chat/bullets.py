@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterable
 from itertools import repeat
-from typing import NamedTuple
+from string import digits
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from chatcompare.arrays import Bools, Ints
+from chatcompare.arrays import Bools, Ints, ranges, where
 from chatcompare.chat.tier_text import TIER_START
 
 DELIMITER = "\x15"
 UNTIMED = -1
+# A byte that UTF-8 never uses. It stands for a bullet whose times were set aside.
+SET_ASIDE = b"\xfd"
 
 _LINK = rb'%[a-z]++:"[^"\x15\n]*+"'
 _TIME = rb"([0-9]{1,15}+)"
@@ -28,6 +31,8 @@ _WITHOUT_DELIMITERS = re.compile(
     rb"([.?!](?:(?<![0-9].)|(?=\s))(?:\s*+\[\+[^\[\]\xff]*+\])*+\s*+)"
     rb"([0-9]{1,15}+_[0-9]{1,15}+)(?!\S)(?![^\[\]\xff]{0,255}+\])"
 )
+_SPACED_OUT = bytes.maketrans(b"\x15_", b"  ")
+_LONGEST_PLAIN = 19  # Bytes. Neither time of such a bullet can have too many digits.
 _DOT = "•".encode()
 _DOTTED = re.compile(_DOT + rb'((?:%[a-z]+:"[^"\n]{0,255}+")?\d*+_[\w-]*+)' + _DOT)
 
@@ -80,13 +85,44 @@ def find_bullets(texts: Iterable[bytes]) -> Bullets:
         endings += parts[2::3]
         del parts[2::3]
         times += parts
-    starts, ends = parse_times(times).T
+    starts, ends = _parse_times(times).T
     tiers = np.array(tiers_begun, np.intp).cumsum() - 1
     is_final = np.array([each is not None for each in endings], np.bool_)
     return Bullets(*(each[starts != UNTIMED] for each in (tiers, starts, ends, is_final)))
 
 
-def parse_times(times: list[bytes | None]) -> Ints:
+def set_times_aside(text: bytes) -> tuple[bytes, Ints]:
+    """The text with `SET_ASIDE` for each bullet, and their rows of start and end."""
+    text = with_real_delimiters(text)
+    if plain := _set_plain_times_aside(text):
+        return plain
+    parts: list[Any] = BULLET.split(text)
+    between = parts[::3]
+    del parts[::3]
+    return (b" %b " % SET_ASIDE).join(between), _parse_times(parts)
+
+
+def _set_plain_times_aside(text: bytes) -> tuple[bytes, Ints] | None:
+    """Twice as quick, but only if every bullet is two times and no more, as aligners write."""
+    data = np.frombuffer(text, np.uint8)
+    delimiters = where(data == ord(DELIMITER))
+    firsts, lasts = delimiters[::2], delimiters[1::2]
+    if len(firsts) != len(lasts) or (lasts - firsts >= _LONGEST_PLAIN).any():
+        return None
+    inside = ranges(firsts, lasts - firsts + 1)
+    written = data.take(inside).tobytes()
+    is_plain = written.translate(None, digits.encode()) == b"\x15_\x15" * len(firsts)
+    underscore_at_edge = (data.take(firsts + 1) == ord("_")) | (data.take(lasts - 1) == ord("_"))
+    if not is_plain or underscore_at_edge.any():
+        return None
+    blanked = data.copy()
+    blanked[inside] = ord(" ")
+    blanked[firsts + 1] = ord(SET_ASIDE)
+    times = np.fromstring(written.translate(_SPACED_OUT), np.int64, sep=" ")
+    return blanked.tobytes(), times.reshape(-1, 2)
+
+
+def _parse_times(times: list[bytes | None]) -> Ints:
     """Rows of start and end, from the groups of `BULLET`. A link has the times `UNTIMED`."""
     written = filter(None, times) if all(times) else (each or b"-1" for each in times)
     return np.fromstring(b" ".join(written), np.int64, sep=" ").reshape(-1, 2)

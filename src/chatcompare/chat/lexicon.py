@@ -8,12 +8,20 @@ from typing import Any, TypeVar
 import numpy as np
 
 from chatcompare.arrays import Ints, Numbering, look_up
-from chatcompare.chat.bullets import ANY_BULLET, with_lost_delimiters, with_real_delimiters
+from chatcompare.chat.bullets import (
+    ANY_BULLET,
+    SET_ASIDE,
+    Bullet,
+    with_lost_delimiters,
+    with_real_delimiters,
+)
 from chatcompare.chat.lexemes import NOTICE, Kind, Lexeme
 from chatcompare.chat.lexer import lex, lex_label
 from chatcompare.chat.tier_text import TIER_START
 from chatcompare.chat.tokenizer import Tokenizer
 from chatcompare.chat.words import fold, read_word, visible
+
+PLACEHOLDER = str(Bullet(0, 0))  # What a bullet whose times were set aside is lexed as.
 
 _HELD_SPACE = b"\xfe"  # UTF-8 never uses it. It stands for a space that must not split a token.
 _HOLD_SPACES = bytes.maketrans(b" \t\n\v\f", _HELD_SPACE * 5)
@@ -90,7 +98,8 @@ class Lexicon:
         if token.isalpha():
             self._add(read_word(token.decode()))
         else:
-            text = visible(token.replace(_HELD_SPACE, b" ").removeprefix(TIER_START).decode())
+            written = token.replace(_HELD_SPACE, b" ").replace(SET_ASIDE, PLACEHOLDER.encode())
+            text = visible(written.removeprefix(TIER_START).decode())
             depends = _DEPENDS_ON_NEIGHBOURS.search(token) is not None
             for lexeme in lex_label(text) if token[0] == TIER_START[0] else lex(text):
                 self._add(lexeme, depends)

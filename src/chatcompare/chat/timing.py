@@ -6,21 +6,11 @@ from enum import IntEnum
 import numpy as np
 
 from chatcompare.arrays import Bools, Ints, look_up, pick, where
-from chatcompare.chat.bullets import (
-    BULLET,
-    DELIMITER,
-    UNTIMED,
-    Bullet,
-    parse_times,
-    with_real_delimiters,
-)
+from chatcompare.chat.bullets import DELIMITER, UNTIMED, set_times_aside
 from chatcompare.chat.lexemes import NOTICE, SLOT, WOR_WORD, Kind
-from chatcompare.chat.lexicon import Lexicon
+from chatcompare.chat.lexicon import PLACEHOLDER, Lexicon
 from chatcompare.chat.transcript import Transcript
 from chatcompare.chat.wor_fitting import WorFitter, count_mismatches, fit
-
-# Stands for every well-formed bullet, whose times are kept apart.
-_PLACEHOLDER = f" {Bullet(0, 0)} ".encode()
 
 
 class Timing(IntEnum):
@@ -37,14 +27,12 @@ class WorTiers:
     def __init__(self, texts: Iterable[bytes], lexicon: Lexicon) -> None:
         times: list[Ints] = []
 
-        def set_times_aside(text: bytes) -> bytes:
-            parts = BULLET.split(with_real_delimiters(text))
-            between = parts[::3]
-            del parts[::3]
-            times.append(parse_times(parts))
-            return _PLACEHOLDER.join(between)
+        def without_times(text: bytes) -> bytes:
+            text, found = set_times_aside(text)
+            times.append(found)
+            return text
 
-        self.lexemes = lexicon.encode(map(set_times_aside, texts), None)
+        self.lexemes = lexicon.encode(map(without_times, texts), None)
         self.kinds = look_up(lexicon.kinds, self.lexemes)
         roles = look_up(lexicon.roles, self.lexemes)
         self.tier_at = (self.kinds == int(Kind.SPEAKER)).cumsum() - 1
@@ -66,12 +54,11 @@ class WorTiers:
 
 def _outside_codes(lexemes: Ints, is_bullet: Bools, lexicon: Lexicon) -> list[bool]:
     """For each bullet that was set aside, whether it stood on the tier and not inside a code."""
-    placeholder = _PLACEHOLDER.decode().strip(" ")
     outside: list[bool] = []
     for number, bullet in zip(lexemes.tolist(), is_bullet.tolist(), strict=True):
         lexeme = lexicon.lexemes[number]
         if lexeme.kind is not Kind.TARGET and DELIMITER in lexeme.written:
-            outside += [bullet] * lexeme.written.count(placeholder)
+            outside += [bullet] * lexeme.written.count(PLACEHOLDER)
     return outside
 
 
