@@ -1,6 +1,7 @@
 """Two runs to compare, and the means to disturb their comparison at an exact moment."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
-from support import PROJECT, annotated, chat, contents, counts, write_files
+from support import PROJECT, annotated, chat, contents, counts, read_json, write_files
 
 import chatcompare
 
@@ -24,7 +25,7 @@ STARTING_A_WORKER = r"^open .*/popen_loky_posix"
 STORING_A_RECORD = r"^os\.rename .*/cache/records/"
 WRITING_THE_DRAFT = r"^open .*/run/pairs/"
 REVEALING = r"^os\.rename .*/run', .*/runs/"
-LINKING_LATEST = r"^os\.rename .*/latest/"
+SHOWING_AS_LATEST = r"^os\.rename .*/new', .*/latest/"
 
 _PATIENCE_SECONDS = 30
 
@@ -132,13 +133,23 @@ class Study:
             self.compare(output)
             return published(output)
 
+    def latest_run(self):
+        return self.output / "runs" / read_json(self.latest / "report.json")["comparison_id"]
+
+    def take_kept(self):
+        """The bytes of each file in `kept/`, which is then removed."""
+        kept = sorted(contents(self.output / "kept").values())
+        shutil.rmtree(self.output / "kept", ignore_errors=True)
+        return kept
+
     def records(self):
         return sorted(self.output.glob("cache/records/[0-9a-f]*"))
 
-    def recovers(self):
+    def recovers(self, keeps=False):
         """Run the plain command, check every byte, and give how many pairs it computed."""
         code, text = self.run()
         assert code == 0, text
+        assert bool(self.take_kept()) == keeps
         assert published(self.output) == self.undisturbed()
         assert not contents(self.output / "cache" / "scratch")
         return counts(text)[-1][0]

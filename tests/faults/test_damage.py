@@ -49,7 +49,10 @@ def test_each_file_of_an_output(tmp_path, damage):
     assert {path.parent.name for path in paths} >= {"records", "seals", "manifests", "review"}
     for index, path in enumerate(paths):
         damage(path, paths[index - 1])
+        is_kept = damage is not delete and "cache" not in path.relative_to(study.output).parts
+        damaged = [path.read_bytes()] if is_kept else []
         assert study.compare().computed == (path.parent.name == "records"), path
+        assert study.take_kept() == damaged, path
         assert contents(study.output) == sound, path
 
 
@@ -67,12 +70,12 @@ def test_every_damage_at_once(study, driver):
     assert study.recovers() == PAIRS + 1 > len(DAMAGES)
     # Where only a run folder is damaged, the workflow's check that nothing has changed must see it.
     alter(study.latest / "summary.csv", None)
-    assert study.recovers() == 0
+    assert study.recovers(keeps=True) == 0
     for paths in (study.records(), sorted(study.latest.glob("pairs/*"))):
         for damage, path in zip(DAMAGES, paths, strict=False):
             damage(path, paths[-1])
     truncate(*study.output.glob("cache/seals/*"), None)
-    assert study.recovers() == len(DAMAGES)
+    assert study.recovers(keeps=True) == len(DAMAGES)
 
 
 def test_a_damaged_file_is_not_shared_with_the_next_run_folder(study):
@@ -107,9 +110,8 @@ def test_mending_keeps_the_files_that_a_user_added(study):
 
 def test_a_copy_whose_link_points_to_the_original_gets_its_own(study):
     study.compare()
-    original = study.latest.resolve()
     copy = shutil.copytree(study.output, study.folder / "copy", symlinks=True)
-    (copy / "latest" / "align").unlink()
-    (copy / "latest" / "align").symlink_to(original)
+    shutil.rmtree(copy / "latest" / "align")
+    (copy / "latest" / "align").symlink_to(study.latest_run())
     assert study.compare(copy).computed == 0
     assert published(copy) == study.undisturbed()

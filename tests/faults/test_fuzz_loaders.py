@@ -13,7 +13,7 @@ from chatcompare.evaluate.utr import replay_alignment
 from chatcompare.files import decode_text
 from chatcompare.pipeline.comparison.loading import job_from_plan_file
 from chatcompare.pipeline.l2.loading import L2Settings, l2_job
-from chatcompare.pipeline.local import schedule_job
+from chatcompare.pipeline.local import plan_job
 from chatcompare.pipeline.workflow.config import SECTION_OF_TARGET, gather_config
 from chatcompare.pipeline.workflow.config_schema import CheckedConfig
 from chatcompare.validation import parse_json, parse_toml
@@ -39,12 +39,12 @@ PLAN = plan(
 
 
 def plan_comparison():
-    schedule_job(job_from_plan_file("plan.toml", ["transcribe", "align"]), dry_run=True)
+    plan_job(job_from_plan_file("plan.toml", ["transcribe", "align"]), dry_run=True)
 
 
 def plan_l2():
     settings = L2Settings(input="config/examples/l2/tagged", output="out", eval_set=EVAL_SET)
-    schedule_job(l2_job(settings, "input"), dry_run=True)
+    plan_job(l2_job(settings, "input"), dry_run=True)
 
 
 def load_config():

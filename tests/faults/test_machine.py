@@ -75,7 +75,7 @@ def test_an_unwritable_output(study, driver, name):
     (study.output / name).mkdir(0o555, parents=True)
     code, text = study.run(*AS_A_USER)
     assert code == 6
-    assert re.search(rf"^error: out/{name}\S+: Permission denied$", text, re.M), text
+    assert re.search(rf"^error: out/{name}\S+: Permission denied", text, re.M), text
     (study.output / name).chmod(0o755)
     study.recovers()
 

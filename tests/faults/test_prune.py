@@ -1,6 +1,6 @@
 import os
-import re
 import shutil
+import subprocess
 import sys
 from itertools import count
 from pathlib import Path
@@ -13,7 +13,6 @@ from faults.study import (
     Running,
     killed_before_change,
     published,
-    wait_until,
 )
 from support import chatcompare, contents, write_files
 
@@ -79,7 +78,7 @@ def test_keeping_none_frees_everything_but_the_manifests(study, history, prune):
     prune(0)
     left = [name for name, data in contents(study.output).items() if data and "/" in name]
     assert {Path(name).parent.name for name in left} == {"manifests"}
-    assert not study.latest.is_symlink()
+    assert not study.latest.exists()
     assert (study.output / "summary.md").exists()
     assert study.compare().computed == PAIRS
 
@@ -87,7 +86,7 @@ def test_keeping_none_frees_everything_but_the_manifests(study, history, prune):
 def test_the_latest_run_stays_whatever_the_times_say(study, history, prune):
     age(study.output / "cache" / "seals" / history[2].name, 9)
     prune(1)
-    assert list(study.output.glob("runs/*")) == [history[2]] == [study.latest.resolve()]
+    assert list(study.output.glob("runs/*")) == [history[2]] == [study.latest_run()]
 
 
 def test_no_file_of_the_users_is_lost(study, history, prune):
@@ -115,7 +114,7 @@ def test_what_a_killed_run_left_is_freed_in_time(study, prune):
     with study.held(STORING_A_RECORD, 3) as running:
         running.end()
     left = [*study.output.glob("cache/records/*"), *study.output.glob("cache/leases/*")]
-    assert len(left) == 4  # Two records, one half made, and the lease.
+    assert len(left) == 4  # Two records, one half made, and the reservation.
     prune(0)
     assert all(path.exists() for path in left)
     for path in left:
@@ -153,38 +152,37 @@ def test_a_job_that_is_computing_keeps_its_records(study, history, prune, driver
     assert study.undisturbed().items() <= published(study.output).items()
 
 
-def waits_for_a_lock(running):
-    return re.search(rf"-> FLOCK .* {running.pid} ", Path("/proc/locks").read_text())
-
-
-needs_lock_list = pytest.mark.skipif(not os.path.exists("/proc/locks"), reason="needs Linux")
 PRUNE = [sys.executable, "-m", "chatcompare", "prune", "out"]
 
 
-@needs_lock_list
-def test_it_waits_for_a_job_that_is_publishing(study, history):
+def test_a_job_that_is_writing_its_run_folder_is_left_alone(study, history, prune):
     shutil.copyfile(study.right / "2.cha", study.left / "2.cha")
     with study.held(WRITING_THE_DRAFT) as running:
-        pruning = Running([*PRUNE, "--keep=1"], cwd=study.folder)
-        wait_until(lambda: waits_for_a_lock(pruning), "prune waits")
-    assert running.finish() == pruning.finish() == 0
-    assert list(study.output.glob("runs/*")) == [study.latest.resolve()]
-    assert study.undisturbed().items() <= published(study.output).items()
+        assert "removing 3 run folder(s)" in prune(0)
+    assert running.finish() == 0
+    assert published(study.output).items() >= study.undisturbed().items()
+    assert list(study.output.glob("runs/*")) == [study.latest_run()]
 
 
-@needs_lock_list
 def test_a_job_that_wants_a_doomed_folder_waits_and_makes_it_again(study):
     study.compare()
     with study.held(r"^os\.rename .*/runs/", command=[*PRUNE, "--keep=0"]) as pruning:
         running = Running(study.command, cwd=study.folder)
-        wait_until(lambda: waits_for_a_lock(running), "the job waits")
+        with pytest.raises(subprocess.TimeoutExpired):
+            running.process.wait(2)
     assert running.finish() == pruning.finish() == 0
     assert published(study.output) == study.undisturbed()
+
+
+def test_an_output_whose_cache_was_deleted_is_still_one(study, history, prune):
+    shutil.rmtree(study.output / "cache")
+    assert f"keeping {history[0]}: the cache has no record of it" in prune(1)
+    assert all(folder.is_dir() for folder in history)
 
 
 def test_a_folder_that_is_no_output_is_refused(study):
     before = contents(study.folder)
     done = chatcompare("prune", "left", "--keep=0", cwd=study.folder)
     assert done.returncode == 2
-    assert done.stderr == "error: left is not an output folder: it has no cache/records\n"
+    assert done.stderr == "error: left is not an output folder: it has no run folder or cache\n"
     assert contents(study.folder) == before

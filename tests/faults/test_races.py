@@ -4,7 +4,6 @@ import shutil
 
 import pytest
 from faults.study import (
-    LINKING_LATEST,
     OPENING_AN_INPUT,
     PAIRS,
     REVEALING,
@@ -17,7 +16,7 @@ from faults.study import (
 @pytest.mark.parametrize(
     ("driver", "moment"),
     [
-        *(("command", m) for m in (STORING_A_RECORD, WRITING_THE_DRAFT, REVEALING, LINKING_LATEST)),
+        *(("command", m) for m in (STORING_A_RECORD, WRITING_THE_DRAFT, REVEALING)),
         ("snakemake", WRITING_THE_DRAFT),
     ],
 )

@@ -8,9 +8,9 @@ from itertools import count
 
 import pytest
 from faults.study import (
-    LINKING_LATEST,
     PAIRS,
     REVEALING,
+    SHOWING_AS_LATEST,
     STARTING_A_WORKER,
     STORING_A_RECORD,
     WRITING_THE_DRAFT,
@@ -45,7 +45,7 @@ def test_a_kill_before_each_change_to_the_disk(tmp_path, start):
             break
         for folder in study.output.glob("runs/*"):
             assert contents(folder) == whole[folder.name], nth
-        assert study.latest.exists() or not (study.latest.is_symlink() or start != "cold"), nth
+        assert not study.latest.exists() or contents(study.latest) in whole.values(), nth
         study.compare()
         assert published(study.output) == expected, nth
         assert not os.listdir(study.output / "cache" / "scratch"), nth
@@ -60,7 +60,7 @@ def test_kills_at_random_moments(large_study, kill):
         kill(running.pid, signal.SIGKILL)
         assert running.finish() == -signal.SIGKILL
     assert 0 < len(study.records()) < PAIRS
-    late = [(WRITING_THE_DRAFT, chance.randint(1, PAIRS)), (REVEALING, 1), (LINKING_LATEST, 1)]
+    late = [(WRITING_THE_DRAFT, chance.randint(1, PAIRS)), (REVEALING, 1), (SHOWING_AS_LATEST, 1)]
     with study.held(*chance.choice(late)) as running:
         kill(running.pid, signal.SIGKILL)
         assert running.finish() == -signal.SIGKILL

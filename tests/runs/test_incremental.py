@@ -5,7 +5,6 @@ import shutil
 
 import pytest
 from support import (
-    annotated,
     chat,
     chatcompare,
     contents,
@@ -50,7 +49,7 @@ def aggregate(folder):
 
 def test_an_edit_or_a_new_file_computes_one_pair(study, computed):
     assert computed(study, "transcribe") == [3]
-    first = (study / "out/latest/transcribe").resolve()
+    (first,) = study.glob("out/runs/*")
     before = contents(first)
     assert computed(study, "transcribe") == [0]
 
@@ -162,27 +161,3 @@ def test_a_dry_run_lists_the_pairs_and_writes_nothing(study):
         in snakemake(study, "-n", plan="plan.toml").stderr
     )
     assert contents(study / "out") == before
-
-
-def test_a_new_run_folder_shares_the_unchanged_files_of_the_last(study):
-    flags = ("compare-runs", "morphotag", "--plan", "plan.toml")
-    chatcompare(*flags, cwd=study)
-    write_files(study, {"left/b.cha": chat()})
-    chatcompare(*flags, cwd=study)
-    links = sorted(path.stat().st_nlink for path in study.glob("out/latest/morphotag/pairs/*"))
-    assert links == [1, 2, 2]
-
-
-def test_an_altered_file_is_not_shared_even_if_it_keeps_its_size_and_mtime(study):
-    flags = ("compare-runs", "morphotag", "--plan", "plan.toml")
-    write_files(
-        study, {f"{side}/long.cha": chat(*annotated("w " * 300)) for side in ("left", "right")}
-    )
-    chatcompare(*flags, cwd=study)
-    largest = max(study.glob("out/latest/morphotag/pairs/*"), key=lambda path: path.stat().st_size)
-    sound, status = largest.read_bytes(), largest.stat()
-    largest.write_bytes(sound.replace(b"true", b"null"))
-    os.utime(largest, ns=(status.st_atime_ns, status.st_mtime_ns))
-    write_files(study, {"left/b.cha": chat()})
-    chatcompare(*flags, cwd=study)
-    assert (largest.read_bytes(), largest.stat().st_nlink) == (sound, 1)

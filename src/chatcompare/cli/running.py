@@ -29,9 +29,9 @@ def run_job(job: "Job", arguments: argparse.Namespace) -> "Outcome | None":
 
     job.recompute = arguments.recompute
     if arguments.dry_run:
-        schedule = local.schedule_job(job, dry_run=True)
-        print(*schedule.missing_files(), sep="\n", end="\n" if schedule.missing else "")
-        print(*schedule.forecast(), sep="\n", file=sys.stderr)
+        work = local.plan_job(job, dry_run=True)
+        print(*work.missing_files(), sep="\n", end="\n" if work.missing else "")
+        print(*work.forecast(), sep="\n", file=sys.stderr)
         return None
     progress = _progress_bar if sys.stderr.isatty() else local.no_progress
     (outcome,) = local.run_job(job, arguments.jobs, progress)

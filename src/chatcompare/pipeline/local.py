@@ -8,8 +8,10 @@ from chatcompare.pipeline import steps
 from chatcompare.pipeline.model import Item, Job, processes_for, split_items
 from chatcompare.pipeline.processes import in_processes
 from chatcompare.runs.batching import Sizing
+from chatcompare.runs.latest import Latest
 from chatcompare.runs.listing import list_root
 from chatcompare.runs.outcome import Outcome
+from chatcompare.runs.output import Output
 from chatcompare.runs.store import Store
 
 # Given the number of items, something to call as they finish.
@@ -23,19 +25,24 @@ def no_progress(total: int) -> AbstractContextManager[Callable[[int], object]]:
     return nullcontext(lambda done: None)
 
 
-def schedule_job(job: Job, *, dry_run: bool = False) -> steps.Schedule:
+def plan_job(job: Job, *, dry_run: bool = False) -> steps.Work:
     listings = {root: list_root(root) for root in dict.fromkeys(job.roots)}
-    return steps.plan(job, [listings[root] for root in job.roots], dry_run=dry_run)
+    runs = job.planner.plan([listings[root] for root in job.roots])
+    return steps.find_work(job, runs, dry_run=dry_run)
 
 
 def run_job(job: Job, cores: int | None = None, progress: Progress = no_progress) -> list[Outcome]:
     with machine_failures():
-        schedule = schedule_job(job)
-        if items := list(schedule.missing.values()):
+        work = plan_job(job)
+        if items := list(work.missing.values()):
             with progress(len(items)) as advance:
                 for done in _compute(Store(job.output), items, cores):
                     advance(done)
-        return steps.aggregate(schedule, cores)
+        outcomes, output = steps.write_run_folders(work, cores), Output(job.output)
+        for run, outcome in zip(work.runs, outcomes, strict=True):
+            outcome.notes += Latest(output, run.kind).show(run.id)
+            output.release(run.id)
+        return outcomes
 
 
 def _compute(store: Store, items: list[Item], cores: int | None) -> Iterator[int]:

@@ -1,7 +1,6 @@
 """What a kind of job supplies: its identities, its computation and its report.
 
 A job is planned into runs. A run is a list of items, and becomes one run folder.
-All of these are pickled between Snakemake's jobs, so they import nothing heavy.
 """
 
 from __future__ import annotations
@@ -18,7 +17,6 @@ from chatcompare.runs.listing import Listing, Root, Source
 if TYPE_CHECKING:
     from chatcompare.chat.lexicon import Lexicon
     from chatcompare.runs.outcome import Findings
-    from chatcompare.runs.run_folder import Draft
     from chatcompare.runs.store import Record
 
 _SECONDS_PER_ITEM = 0.0005
@@ -81,12 +79,13 @@ class Loaded(NamedTuple):
 
 
 class Report(Protocol):
-    def write(self, run: Run, records: Iterator[Record], draft: Draft) -> Findings: ...
+    def write(self, run: Run, records: Iterator[Record], folder: str) -> Findings:
+        """Write ordinary files into the empty `folder`."""
 
 
 @dataclass
 class Run:
-    kind: str  # Names its link in `latest/`.
+    kind: str  # Names its folder in `latest/`.
     title: str
     id: str
     items: list[Item]

@@ -1,4 +1,4 @@
-"""Planning and aggregating. Both drivers call these, so their results cannot differ."""
+"""Finding the work and writing the run folders. Both drivers call these, and so agree."""
 
 import time
 from collections.abc import Iterator
@@ -7,7 +7,6 @@ from functools import partial
 
 from chatcompare.pipeline.model import Item, Job, Run, processes_for
 from chatcompare.pipeline.processes import in_processes
-from chatcompare.runs.listing import Listing
 from chatcompare.runs.outcome import Outcome
 from chatcompare.runs.output import Output
 from chatcompare.runs.store import Record, Store
@@ -17,7 +16,7 @@ _WORTH_A_PROCESS_SECONDS = 2  # Of computing, of which publishing takes about a 
 
 
 @dataclass
-class Schedule:
+class Work:
     """A job's runs, and the items that the store lacks."""
 
     output: str
@@ -42,58 +41,52 @@ class Schedule:
         ]
 
 
-def plan(job: Job, listings: list[Listing], *, dry_run: bool = False) -> Schedule:
-    runs = job.planner.plan(listings)
+def find_work(job: Job, runs: list[Run], *, dry_run: bool = False) -> Work:
     output = Output(job.output)
     for run in () if dry_run else runs:
-        output.lease(run.id, [item.id for item in run.items])
+        output.reserve(run.id, [item.id for item in run.items])
     present = set() if job.recompute else output.store.ids()
     missing = {}
     for run in runs:
         # A new run folder is made from every record, which finds out any that are damaged.
-        must_check = dry_run or output.is_sealed(run.id)
+        must_check = dry_run or output.has_index(run.id)
         for item in run.items:
             if item.id not in present or (must_check and not output.store.has(item.id)):
                 missing[item.id] = item
-    return Schedule(job.output, runs, missing, job.recompute)
+    return Work(job.output, runs, missing, job.recompute)
 
 
-def aggregate(schedule: Schedule, cores: int | None, patience_seconds: float = 0) -> list[Outcome]:
-    """Publish every run. A shared disk is given `patience_seconds` to show each record."""
-    runs = schedule.runs
-    cores = processes_for([item for run in runs for item in run.items], cores)
-    large = sum(_seconds(run) > _WORTH_A_PROCESS_SECONDS for run in runs)
-
-    def publish(part: Schedule) -> tuple[str, Outcome]:
-        # Each has a thread for every core, so that the last to finish leaves none idle.
-        (run,) = part.runs
-        return run.id, _publish(part, run, cores, patience_seconds)
-
-    parts = [replace(schedule, runs=[run]) for run in runs]
-    outcomes = dict(in_processes(publish, parts, min(cores, large)))
-    return [outcomes[run.id] for run in runs]
+def write_run_folders(work: Work, cores: int | None, patience_seconds: float = 0) -> list[Outcome]:
+    """A shared disk is given `patience_seconds` to show each record."""
+    cores = processes_for([item for run in work.runs for item in run.items], cores)
+    large = sum(_seconds(run) > _WORTH_A_PROCESS_SECONDS for run in work.runs)
+    parts = [replace(work, runs=[run]) for run in work.runs]
+    write = partial(_write_run_folder, patience_seconds=patience_seconds)
+    outcomes = dict(in_processes(write, parts, min(cores, large)))
+    return [outcomes[run.id] for run in work.runs]
 
 
 def _seconds(run: Run) -> float:
     return sum(item.seconds for item in run.items)
 
 
-def _publish(schedule: Schedule, run: Run, threads: int, patience_seconds: float) -> Outcome:
-    output = Output(schedule.output)
-    computed = {item.id for item in run.items} & schedule.missing.keys()
+def _write_run_folder(work: Work, patience_seconds: float) -> tuple[str, Outcome]:
+    (run,), output = work.runs, Output(work.output)
+    ids = [item.id for item in run.items]
+    computed = work.missing.keys() & ids
     records = _records(output.store, run.items, computed, patience_seconds)
-    for name, data in run.extra_files.items():
-        output.keep(name, data)
-    findings = output.publish(
-        run.kind,
-        run.id,
-        [item.id for item in run.items],
-        partial(run.report.write, run, records),
-        rewrite=schedule.recompute,
-        threads=threads,
+    notes = [
+        note
+        for name, data in run.extra_files.items()
+        for note in output.write_shared_file(name, data, run.id)
+    ]
+    findings, restored = output.write_run_folder(
+        run.kind, run.id, ids, partial(run.report.write, run, records), rewrite=work.recompute
     )
-    reused = len(run.items) - len(computed)
-    return Outcome(run.title, output.run_folder(run.id), len(computed), reused, findings)
+    counts = len(computed), len(ids) - len(computed)
+    return run.id, Outcome(
+        run.title, output.run_folder(run.id), *counts, findings, notes + restored
+    )
 
 
 def _records(

@@ -1,8 +1,15 @@
 """How a run turned out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from chatcompare.files import printable
+
+_NOTES_SHOWN = 10
+
+
+def shortened(notes: list[str]) -> list[str]:
+    more = len(notes) - _NOTES_SHOWN
+    return notes[:_NOTES_SHOWN] + [f"note: and {more} more files went to kept/"] * (more > 0)
 
 
 @dataclass
@@ -22,6 +29,7 @@ class Outcome:
     computed: int
     reused: int
     findings: Findings
+    notes: list[str] = field(default_factory=list)  # On users' files that went to `kept/`.
 
     @property
     def exit_code(self) -> int:
@@ -31,6 +39,7 @@ class Outcome:
         counts = {"computed": self.computed, "reused": self.reused, **self.findings.tallies}
         status = ", ".join(f"{count} {what}" for what, count in counts.items())
         lines = [
+            *shortened(self.notes),
             *self.findings.problems,
             f"{self.title}: {status}",
             *(f"  {line}" for line in self.findings.headline if headline),

@@ -1,28 +1,26 @@
-"""An output folder: run folders, links to the newest, and the cache behind them."""
+"""An output folder: its run folders, and the cache behind them."""
 
-import fcntl
 import os
-import shutil
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, suppress
 
 import msgspec
 from msgspec import Struct
 
 from chatcompare.errors import InputError
-from chatcompare.files import printable, read_bytes, temporary_name, write_bytes
-from chatcompare.runs.digests import Digests, is_intact
+from chatcompare.files import printable, read_bytes, rename, write_bytes
 from chatcompare.runs.listing import is_inside
+from chatcompare.runs.locks import locked, scratch_folder
 from chatcompare.runs.outcome import Findings
-from chatcompare.runs.run_folder import Draft, Previous, Stamp, reveal
+from chatcompare.runs.run_folder import Digests, hash_folder, holds, is_intact, keep_copy
 from chatcompare.runs.store import Store, read_checked, write_checked
 
 HIDDEN_OUTPUT = ".chatcompare"  # The output proper, inside a folder of plain reports.
 
-_OWN_FOLDERS = ("runs", "latest", "cache", "manifests")
+_OWN_FOLDERS = ("runs", "latest", "cache", "manifests", "kept")
 
 
-class Seal(Struct):
+class RunIndex(Struct):
     """What a run folder was made from, and what it must hold."""
 
     kind: str
@@ -49,122 +47,101 @@ class Output:
     def __init__(self, path: str) -> None:
         self.path = path
         self.store = Store(path)
-        self.seals = os.path.join(path, "cache", "seals")
-        self.leases = os.path.join(path, "cache", "leases")
-        self._scratch = os.path.join(path, "cache", "scratch")
+        self.runs = os.path.join(path, "runs")
+        self.indexes = os.path.join(path, "cache", "seals")  # The name that 0.1.0 gave it.
+        self.reservations = os.path.join(path, "cache", "leases")  # Likewise.
+        self._lock = os.path.join(path, "cache", "lock")
 
     def run_folder(self, run_id: str) -> str:
-        return os.path.join(self.path, "runs", run_id)
+        return os.path.join(self.runs, run_id)
 
-    def latest(self, kind: str) -> str:
-        return os.path.join(self.path, "latest", kind)
+    def has_index(self, run_id: str) -> bool:
+        return os.path.exists(os.path.join(self.indexes, run_id))
 
-    def latest_id(self, kind: str) -> str:
-        with suppress(OSError):
-            return os.path.basename(os.readlink(self.latest(kind)))
-        return ""
+    def index(self, run_id: str) -> RunIndex | None:
+        data = read_checked(os.path.join(self.indexes, run_id))
+        return None if data is None else msgspec.msgpack.decode(data, type=RunIndex)
 
-    def is_sealed(self, run_id: str) -> bool:
-        return os.path.exists(os.path.join(self.seals, run_id))
+    def locked(self) -> AbstractContextManager[object]:
+        """Held while `latest/` changes, a run is reserved, or `prune` works."""
+        return locked(self._lock)
 
-    def seal(self, run_id: str) -> Seal | None:
-        data = read_checked(os.path.join(self.seals, run_id)) if run_id else None
-        return None if data is None else msgspec.msgpack.decode(data, type=Seal)
+    def scratch(self) -> AbstractContextManager[str]:
+        """A private folder on the output's file system. Ask for it before taking the lock."""
+        return scratch_folder(os.path.join(self.path, "cache", "scratch"), self._lock)
 
-    @contextmanager
-    def working(self, *, alone: bool = False) -> Iterator[str]:
-        """Gives a scratch folder. Any number of runs work at once, but `prune` works `alone`.
+    def reserve(self, run_id: str, item_ids: list[str]) -> None:
+        """Tell `prune` to leave a run's folder and records, until `release`."""
+        self.store.create()
+        os.makedirs(self.reservations, exist_ok=True)
+        with self.locked():
+            write_checked(os.path.join(self.reservations, run_id), " ".join(item_ids).encode())
 
-        The lock ends with the process. Whoever has it alone clears away what killed runs left.
-        """
-        os.makedirs(self._scratch, exist_ok=True)
-        scratch = os.path.join(self._scratch, temporary_name())
-        with open(os.path.join(self.path, "cache", "lock"), "a+b") as lock:
-            with suppress(OSError):  # Others are at work, or this file system has no locks.
-                fcntl.flock(lock, fcntl.LOCK_EX if alone else fcntl.LOCK_EX | fcntl.LOCK_NB)
-                for name in os.listdir(self._scratch):
-                    shutil.rmtree(os.path.join(self._scratch, name), ignore_errors=True)
-            if not alone:
-                with suppress(OSError):
-                    fcntl.flock(lock, fcntl.LOCK_SH)
-            try:
-                os.mkdir(scratch)
-                yield scratch
-            finally:
-                shutil.rmtree(scratch, ignore_errors=True)
+    def release(self, run_id: str) -> None:
+        with suppress(FileNotFoundError):
+            os.unlink(os.path.join(self.reservations, run_id))
 
-    def lease(self, run_id: str, item_ids: list[str]) -> None:
-        """Tell `prune` what a run in progress needs."""
-        with self.working():
-            self.store.create()
-            os.makedirs(self.leases, exist_ok=True)
-            write_checked(os.path.join(self.leases, run_id), " ".join(item_ids).encode())
-
-    def keep(self, name: str, data: bytes) -> None:
-        """See that the output has this file."""
+    def write_shared_file(self, name: str, data: bytes, run_id: str) -> list[str]:
+        """See that the output has a file that lies outside the run folder. Gives any notes."""
         path = os.path.join(self.path, name)
-        if not (os.path.isfile(path) and read_bytes(path) == data):
-            os.makedirs(os.path.dirname(path), exist_ok=True)
-            with self.working() as scratch:
-                write_bytes(f"{scratch}/file", data)
-                os.replace(f"{scratch}/file", path)
+        if os.path.isfile(path) and read_bytes(path) == data:
+            return []
+        with self.scratch() as scratch:
+            write_bytes(f"{scratch}/file", data)
+            return self.restore(f"{scratch}/file", self.path, name, run_id)
 
-    def publish(
+    def restore(self, source: str, folder: str, name: str, run_id: str) -> list[str]:
+        """Move `source` to its place, first keeping any other version. Gives any notes."""
+        path = os.path.join(folder, name)
+        notes = [keep_copy(folder, name, self.path, run_id)] if os.path.isfile(path) else []
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        rename(source, path)
+        return notes
+
+    def write_run_folder(
         self,
         kind: str,
         run_id: str,
         item_ids: list[str],
-        write: Callable[[Draft], Findings],
+        write: Callable[[str], Findings],
         *,
         rewrite: bool,
-        threads: int,
-    ) -> Findings:
-        """See that the run folder is there and sound, and is the latest of its kind."""
+    ) -> tuple[Findings, list[str]]:
+        """See that the run folder is there and sound. Gives notes on edits that it undid."""
         folder = self.run_folder(run_id)
-        with self.working() as scratch:
-            seal = None if rewrite else self.seal(run_id)
-            if seal and is_intact(folder, seal.digests):
-                self._write_seal(run_id, seal)  # Its time says which runs are the newest.
-            else:
-                os.mkdir(f"{scratch}/run")
-                draft = Draft(f"{scratch}/run", self._previous(kind), threads)
-                try:
-                    findings = write(draft)
-                    draft.flush()
-                finally:
-                    draft.close()
-                seal = Seal(kind, item_ids, draft.digests, findings)
-                self._write_seal(run_id, seal)
-                if draft.stamps:
-                    write_checked(self._stamps(kind), msgspec.msgpack.encode(draft.stamps))
-                reveal(draft, folder)
-            self._point_latest(kind, run_id, scratch)
-            with suppress(FileNotFoundError):
-                os.unlink(os.path.join(self.leases, run_id))
-        return seal.findings
+        with self.scratch() as scratch:
+            index = None if rewrite else self.index(run_id)
+            if index and is_intact(folder, index.digests):
+                self._write_index(run_id, index)  # Its time says which runs are the newest.
+                return index.findings, []
+            os.mkdir(draft := os.path.join(scratch, "run"))
+            try:
+                findings = write(draft)
+            except OSError as error:
+                error.filename = error.filename or draft
+                raise
+            digests = hash_folder(draft)
+            self._write_index(run_id, RunIndex(kind, item_ids, digests, findings))
+            return findings, self._move_into_place(draft, run_id, digests)
 
-    def _previous(self, kind: str) -> Previous:
-        run_id = self.latest_id(kind)
-        seal, stamps = self.seal(run_id), read_checked(self._stamps(kind))
-        return Previous(
-            self.run_folder(run_id),
-            seal.digests if seal else {},
-            {} if stamps is None else msgspec.msgpack.decode(stamps, type=dict[str, Stamp]),
-        )
+    def _move_into_place(self, draft: str, run_id: str, digests: Digests) -> list[str]:
+        """A new folder appears whole. One that exists is mended, and added files stay in it."""
+        folder = self.run_folder(run_id)
+        os.makedirs(self.runs, exist_ok=True)
+        try:
+            if not os.path.isdir(folder):
+                rename(draft, folder)
+                return []
+        except OSError:
+            if not os.path.isdir(folder):  # Otherwise another process has just made it.
+                raise
+        return [
+            note
+            for name, digest in digests.items()
+            if not holds(f"{folder}/{name}", digest)
+            for note in self.restore(f"{draft}/{name}", folder, name, run_id)
+        ]
 
-    def _stamps(self, kind: str) -> str:
-        return os.path.join(self.path, "cache", f"{kind}.stamps")
-
-    def _write_seal(self, run_id: str, seal: Seal) -> None:
-        os.makedirs(self.seals, exist_ok=True)
-        write_checked(os.path.join(self.seals, run_id), msgspec.msgpack.encode(seal))
-
-    def _point_latest(self, kind: str, run_id: str, scratch: str) -> None:
-        link, target = self.latest(kind), os.path.join("..", "runs", run_id)
-        if os.path.islink(link) and os.readlink(link) == target:
-            return
-        os.makedirs(os.path.dirname(link), exist_ok=True)
-        os.symlink(target, f"{scratch}/link")
-        if os.path.isdir(link) and not os.path.islink(link):  # A copy that followed the link.
-            os.rename(link, f"{link}.copy-{os.urandom(4).hex()}")
-        os.replace(f"{scratch}/link", link)
+    def _write_index(self, run_id: str, index: RunIndex) -> None:
+        os.makedirs(self.indexes, exist_ok=True)
+        write_checked(os.path.join(self.indexes, run_id), msgspec.msgpack.encode(index))

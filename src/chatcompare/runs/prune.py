@@ -7,17 +7,16 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from itertools import count
-from pathlib import Path
 
 from chatcompare.errors import InputError
-from chatcompare.files import TEMPORARY_PREFIX, printable
-from chatcompare.runs.digests import Digests, holds
-from chatcompare.runs.output import HIDDEN_OUTPUT, Output
+from chatcompare.files import TEMPORARY_PREFIX, printable, rename
+from chatcompare.runs.latest import Latest, latest_folders
+from chatcompare.runs.locks import ABANDONED_AFTER_SECONDS
+from chatcompare.runs.output import HIDDEN_OUTPUT, Output, RunIndex
+from chatcompare.runs.run_folder import file_names, holds, kept_folders
 from chatcompare.runs.store import read_checked
 
 _DAY_SECONDS = 24 * 60 * 60
-_LEASE_SECONDS = 14 * _DAY_SECONDS  # Longer than a job waits in any cluster's queue.
 _ID = re.compile("[0-9a-f]{64}")
 
 
@@ -26,8 +25,8 @@ class OldRun:
     folder: str
     kind: str
     kept_folder: str
-    ours: list[str] = field(default_factory=list)  # Paths.
-    users: list[str] = field(default_factory=list)  # Files added or edited, relative to `folder`.
+    ours: list[str]  # Paths.
+    users: list[str]  # Files added or edited, relative to `folder`.
 
 
 @dataclass
@@ -35,9 +34,11 @@ class Pruning:
     """What can go."""
 
     runs: list[OldRun] = field(default_factory=list)
+    latest: list[Latest] = field(default_factory=list)
     records: list[str] = field(default_factory=list)
-    leftovers: list[str] = field(default_factory=list)  # Links, seals, leases and half-made files.
-    unknown: list[str] = field(default_factory=list)  # In `runs/`, but with no seal. They stay.
+    leftovers: list[str] = field(default_factory=list)  # Indexes, reservations, half-made files.
+    unknown: list[str] = field(default_factory=list)  # In `runs/`, but with no index. They stay.
+    notes: list[str] = field(default_factory=list)  # On files of `latest/` that were kept.
 
     def bytes_freed(self) -> int:
         """A file that is shared with a run folder that stays frees nothing."""
@@ -54,23 +55,30 @@ class Pruning:
 
 def outputs_in(path: str) -> list[Output]:
     outputs = Output(path), Output(os.path.join(path, HIDDEN_OUTPUT))
-    if found := [output for output in outputs if os.path.isdir(output.store.folder)]:
+    if found := list(filter(_is_output, outputs)):
         return found
-    raise InputError(f"{printable(path)} is not an output folder: it has no cache/records")
+    raise InputError(f"{printable(path)} is not an output folder: it has no run folder or cache")
+
+
+def _is_output(output: Output) -> bool:
+    return os.path.isdir(output.store.folder) or any(map(_ID.fullmatch, _names(output.runs)))
 
 
 @contextmanager
 def pruning(output: Output, keep: int) -> Iterator[Pruning]:
-    """Gives what will go, and then removes it. No run begins or publishes in the meantime."""
-    with output.working(alone=True) as scratch:
+    """Gives what will go, and then removes it. No run begins or becomes the latest meanwhile."""
+    with output.scratch() as scratch, output.locked():
         plan = plan_pruning(output, keep)
         yield plan
         for run in plan.runs:
             for name in run.users:
                 kept = os.path.join(run.kept_folder, name)
                 os.makedirs(os.path.dirname(kept), exist_ok=True)
-                os.rename(os.path.join(run.folder, name), kept)
-            os.rename(run.folder, os.path.join(scratch, os.path.basename(run.folder)))
+                rename(os.path.join(run.folder, name), kept)
+        for latest in plan.latest:
+            plan.notes += latest.remove(scratch)
+        for run in plan.runs:
+            rename(run.folder, os.path.join(scratch, os.path.basename(run.folder)))
         for path in (*plan.leftovers, *plan.records):
             with suppress(FileNotFoundError):
                 os.unlink(path)
@@ -80,58 +88,64 @@ def plan_pruning(output: Output, keep: int) -> Pruning:
     """Keep the newest `keep` runs of each kind, and all that a run in progress needs."""
     plan = Pruning()
     # Records are listed first: any that appears later is not a candidate.
-    records, leases, seals = (
+    records, reservations, indexes = (
         _ages(folder, plan.leftovers)
-        for folder in (output.store.folder, output.leases, output.seals)
+        for folder in (output.store.folder, output.reservations, output.indexes)
     )
-    active = {run_id for run_id, age in leases.items() if age < _LEASE_SECONDS}
-    used = {item for run_id in active for item in _leased(output, run_id)}
-    plan.leftovers += [os.path.join(output.leases, run_id) for run_id in leases.keys() - active]
+    active = {run_id for run_id, age in reservations.items() if age < ABANDONED_AFTER_SECONDS}
+    used = {item for run_id in active for item in _reserved(output, run_id)}
+    plan.leftovers += [
+        os.path.join(output.reservations, each) for each in reservations.keys() - active
+    ]
 
-    # Copying an output loses the times of its seals, but not its links.
-    latest = {output.latest_id(kind) for kind in _names(os.path.join(output.path, "latest"))}
-    unknown = set(_names(os.path.join(output.path, "runs"))) - active
+    # Copying an output loses the times of its indexes, but not what `latest/` shows.
+    shown = {latest: latest.shown_run() for latest in latest_folders(output)}
+    unknown = set(_names(output.runs)) - active
     seen: Counter[str] = Counter()
-    for run_id in sorted(seals, key=lambda each: (each not in latest, seals[each])):
-        if (seal := output.seal(run_id)) is None:
+    for run_id in sorted(indexes, key=lambda each: (each not in shown.values(), indexes[each])):
+        if (index := output.index(run_id)) is None:
             continue
         folder = output.run_folder(run_id)
         unknown.discard(run_id)
         exists = os.path.isdir(folder)
-        seen[seal.kind] += exists
+        seen[index.kind] += exists
+        showing = [latest for latest in shown if shown[latest] == run_id]
+        is_wanted = (exists and seen[index.kind] <= keep) or (showing and keep)
         # A link is the user's doing: the folder was moved elsewhere.
-        if run_id in active or os.path.islink(folder) or (exists and seen[seal.kind] <= keep):
-            used.update(seal.item_ids)
+        if run_id in active or os.path.islink(folder) or is_wanted:
+            used.update(index.item_ids)
             continue
+        plan.latest += showing
         if exists:
-            plan.runs.append(_old_run(output, run_id, seal.kind, seal.digests))
-        if output.latest_id(seal.kind) == run_id:
-            plan.leftovers.append(output.latest(seal.kind))
-        plan.leftovers.append(os.path.join(output.seals, run_id))
+            plan.runs.append(_old_run(output, run_id, index, showing))
+        plan.leftovers.append(os.path.join(output.indexes, run_id))
     plan.records = [os.path.join(output.store.folder, item) for item in records.keys() - used]
     plan.unknown = [output.run_folder(name) for name in sorted(unknown)]
     return plan
 
 
-def _old_run(output: Output, run_id: str, kind: str, digests: Digests) -> OldRun:
-    first_choice = os.path.join(output.path, "kept", run_id)
-    run = OldRun(output.run_folder(run_id), kind, first_choice)
-    for path in Path(run.folder).rglob("*"):
-        if path.is_dir() and not path.is_symlink():
-            continue
-        name = path.relative_to(run.folder).as_posix()
-        if name in digests and holds(str(path), digests[name]):
-            run.ours.append(str(path))
+def _old_run(output: Output, run_id: str, index: RunIndex, showing: list[Latest]) -> OldRun:
+    folder = output.run_folder(run_id)
+    ours, users = [], []
+    for name in file_names(folder):
+        if name in index.digests and holds(f"{folder}/{name}", index.digests[name]):
+            ours.append(f"{folder}/{name}")
         else:
-            run.users.append(name)
-    numbers = count(2)
-    while any(os.path.lexists(os.path.join(run.kept_folder, name)) for name in run.users):
-        run.kept_folder = f"{first_choice}-{next(numbers)}"
-    return run
+            users.append(name)
+    for latest in showing:
+        names = latest.names()
+        edited = set(latest.inspect(names, run_id)[1])
+        ours += [f"{latest.path}/{name}" for name in names if name not in edited]
+    kept_folder = next(
+        each
+        for each in kept_folders(output.path, run_id)
+        if not any(os.path.lexists(os.path.join(each, name)) for name in users)
+    )
+    return OldRun(folder, index.kind, kept_folder, ours, users)
 
 
-def _leased(output: Output, run_id: str) -> list[str]:
-    return bytes(read_checked(os.path.join(output.leases, run_id)) or b"").decode().split()
+def _reserved(output: Output, run_id: str) -> list[str]:
+    return bytes(read_checked(os.path.join(output.reservations, run_id)) or b"").decode().split()
 
 
 def _names(folder: str) -> list[str]:

@@ -23,7 +23,6 @@ from chatcompare.version import ALGORITHM_VERSIONS, REPORT_VERSION
 if TYPE_CHECKING:
     from chatcompare.chat.lexicon import Lexicon
     from chatcompare.runs.outcome import Findings
-    from chatcompare.runs.run_folder import Draft
     from chatcompare.runs.store import Record
 
 
@@ -64,10 +63,10 @@ class ComparisonReport:
     heading: dict[str, Any]  # The keys of report.json that are known before comparing.
     pairs: list[FilePair]
 
-    def write(self, run: Run, records: Iterator[Record], draft: Draft) -> Findings:
+    def write(self, run: Run, records: Iterator[Record], folder: str) -> Findings:
         from chatcompare.pipeline.comparison.publishing import write_comparison
 
-        return write_comparison(self, run, records, draft)
+        return write_comparison(self, run, records, folder)
 
 
 @dataclass(frozen=True)

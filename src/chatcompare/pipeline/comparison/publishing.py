@@ -1,11 +1,13 @@
 """Writes a comparison's run folder from its pairs' records."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator
 
 from chatcompare.compare.modes import MODES, TRANSCRIBE
 from chatcompare.compare.results import STATUS_MARK
 from chatcompare.csv_text import table
 from chatcompare.errors import BAD_INPUT
+from chatcompare.files import open_for_writing, write_bytes
 from chatcompare.pipeline.comparison.planner import ComparisonReport
 from chatcompare.pipeline.model import Run
 from chatcompare.report.aggregate import Aggregator
@@ -14,17 +16,18 @@ from chatcompare.report.page import comparison_page
 from chatcompare.report.pair_summary import PairEntry, decode_summary
 from chatcompare.report.report_file import pairs_table, report_chunks
 from chatcompare.runs.outcome import Findings
-from chatcompare.runs.run_folder import Draft
 from chatcompare.runs.store import Record
 
 
 def write_comparison(
-    report: ComparisonReport, run: Run, records: Iterator[Record], draft: Draft
+    report: ComparisonReport, run: Run, records: Iterator[Record], folder: str
 ) -> Findings:
     mode = MODES[report.mode]
     aggregator = Aggregator(mode)
-    with draft.appending("summary.csv") as append:
-        append([table(mode.columns)])
+    os.mkdir(f"{folder}/pairs")
+    os.mkdir(f"{folder}/review")
+    with open_for_writing(f"{folder}/summary.csv") as append:
+        append(table(mode.columns))
         for item, pair, record in zip(run.items, report.pairs, records, strict=True):
             entry = PairEntry(
                 item.id,
@@ -35,22 +38,28 @@ def write_comparison(
                 decode_summary(record.summary),
             )
             aggregator.add(entry)
-            draft.place(f"pairs/{item.id}.json", record.parts["detail"])
-            draft.place(f"review/{item.id}.json", record.parts["review"])
+            _write(f"{folder}/pairs/{item.id}.json", record.parts["detail"])
+            _write(f"{folder}/review/{item.id}.json", record.parts["review"])
             rows = record.parts["rows"]
             if mode is TRANSCRIBE:
-                append([rows.joined().replace(STATUS_MARK.encode(), entry.status.encode())])
+                append(rows.joined().replace(STATUS_MARK.encode(), entry.status.encode()))
             else:
-                append(rows)
+                for piece in rows:
+                    append(piece)
     aggregate, entries = aggregator.describe(), aggregator.entries
     heading = report.heading | {"aggregate": aggregate}
-    draft.write("report.json", report_chunks(heading, entries))
-    draft.write("pairs.csv", [pairs_table(mode, entries)])
-    draft.flush()
-    draft.write("report.html", [comparison_page(mode, heading, entries, draft.path)])
+    _write(f"{folder}/report.json", report_chunks(heading, entries))
+    write_bytes(f"{folder}/pairs.csv", pairs_table(mode, entries))
+    write_bytes(f"{folder}/report.html", comparison_page(mode, heading, entries, folder))
     return Findings(
         headline(mode, heading),
         problems(heading, entries),
         {"unpairable": aggregate["unpairable"]},
         BAD_INPUT if aggregate["unpairable"] else 0,
     )
+
+
+def _write(path: str, chunks: Iterable[bytes]) -> None:
+    with open_for_writing(path) as write:
+        for chunk in chunks:
+            write(chunk)

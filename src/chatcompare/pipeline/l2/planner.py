@@ -18,7 +18,6 @@ from chatcompare.version import ALGORITHM_VERSIONS, REPORT_VERSION
 if TYPE_CHECKING:
     from chatcompare.chat.lexicon import Lexicon
     from chatcompare.runs.outcome import Findings
-    from chatcompare.runs.run_folder import Draft
 
 KIND = "l2_morphotag"
 
@@ -45,10 +44,10 @@ class L2Report:
     unlisted: list[str]
     strict: bool
 
-    def write(self, run: Run, records: Iterator[Record], draft: Draft) -> Findings:
+    def write(self, run: Run, records: Iterator[Record], folder: str) -> Findings:
         from chatcompare.pipeline.l2.publishing import write_l2
 
-        return write_l2(self, run, records, draft)
+        return write_l2(self, run, records, folder)
 
 
 @dataclass(frozen=True)

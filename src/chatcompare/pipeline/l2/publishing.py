@@ -9,6 +9,7 @@ from chatcompare.chat.diagnostics import MISSING_END, WARNINGS
 from chatcompare.csv_text import table
 from chatcompare.errors import BAD_INPUT, CHECK_FAILED
 from chatcompare.evaluate.l2.results import FileResult
+from chatcompare.files import open_for_writing, write_bytes
 from chatcompare.pipeline.l2.planner import L2Report
 from chatcompare.pipeline.model import Run
 from chatcompare.report.headline import some
@@ -16,7 +17,6 @@ from chatcompare.report.l2_summary import L2Summary, headline, summary_markdown
 from chatcompare.report.l2_tables import FAIL, WORD_COLUMNS, L2Tables
 from chatcompare.report.page import l2_page
 from chatcompare.runs.outcome import Findings
-from chatcompare.runs.run_folder import Draft
 from chatcompare.runs.store import Record
 
 _NO_LANGUAGE = "und"
@@ -24,14 +24,17 @@ _NO_LANGUAGE = "und"
 _decode = msgspec.msgpack.Decoder(FileResult).decode
 
 
-def write_l2(report: L2Report, run: Run, records: Iterator[Record], draft: Draft) -> Findings:
+def write_l2(report: L2Report, run: Run, records: Iterator[Record], folder: str) -> Findings:
     tables = L2Tables(
         {language: frozenset(words) for language, words in report.function_words.items()}
     )
     unreadable, warnings = [], []
-    with draft.appending("per-word.csv") as all_words, draft.appending("flagged.csv") as flagged:
-        all_words([table(WORD_COLUMNS)])
-        flagged([table(WORD_COLUMNS)])
+    with (
+        open_for_writing(f"{folder}/per-word.csv") as all_words,
+        open_for_writing(f"{folder}/flagged.csv") as flagged,
+    ):
+        all_words(table(WORD_COLUMNS))
+        flagged(table(WORD_COLUMNS))
         for item, record in zip(run.items, records, strict=True):
             name, result = item.sources[0].name, _decode(record.parts["result"].joined())
             if result.error:
@@ -41,8 +44,8 @@ def write_l2(report: L2Report, run: Run, records: Iterator[Record], draft: Draft
                 warnings.append(f"{name}: {WARNINGS[MISSING_END]}")
             declared = ",".join(sorted(set(result.languages))) or _NO_LANGUAGE
             rows, flagged_rows = tables.add(name, report.pair_keys.get(name, declared), result)
-            all_words([rows])
-            flagged([flagged_rows])
+            all_words(rows)
+            flagged(flagged_rows)
 
     left_out = [*report.missing, *unreadable]
     summary = L2Summary(
@@ -55,9 +58,9 @@ def write_l2(report: L2Report, run: Run, records: Iterator[Record], draft: Draft
         warnings,
         report.unlisted,
     )
-    draft.write("per-pair.csv", [tables.pair_table()])
-    draft.write("summary.md", [summary_markdown(summary).encode()])
-    draft.write("report.html", [l2_page(summary, draft.path)])
+    write_bytes(f"{folder}/per-pair.csv", tables.pair_table())
+    write_bytes(f"{folder}/summary.md", summary_markdown(summary).encode())
+    write_bytes(f"{folder}/report.html", l2_page(summary, folder))
 
     problems = some([f"warning: {each}" for each in warnings], "files without @End", "summary.md")
     if report.unlisted:

@@ -1,5 +1,6 @@
 """Plans the replay of a debug folder, and writes its run folder."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ import msgspec
 
 from chatcompare.csv_text import Cell, table
 from chatcompare.errors import BAD_INPUT, CHECK_FAILED, InputError
-from chatcompare.files import printable
+from chatcompare.files import printable, write_bytes
 from chatcompare.pipeline.model import Item, Run
 from chatcompare.pipeline.replay.discovery import Recording, find_recordings
 from chatcompare.pipeline.replay.tasks import Replayed, ReplayTask
@@ -16,7 +17,6 @@ from chatcompare.report.headline import some
 from chatcompare.runs.identity import identity
 from chatcompare.runs.listing import Listing
 from chatcompare.runs.outcome import Findings
-from chatcompare.runs.run_folder import Draft
 from chatcompare.runs.store import Record
 from chatcompare.version import ALGORITHM_VERSIONS, BUILD, REPORT_VERSION
 
@@ -30,7 +30,7 @@ class ReplayReport:
     recordings: list[Recording]
     columns: tuple[str, ...]
 
-    def write(self, run: Run, records: Iterator[Record], draft: Draft) -> Findings:
+    def write(self, run: Run, records: Iterator[Record], folder: str) -> Findings:
         rows: list[list[Cell]] = []
         outcomes: Counter[str] = Counter()
         problems, warnings = [], []
@@ -41,7 +41,8 @@ class ReplayReport:
                 replayed = msgspec.msgpack.decode(record.summary, type=Replayed)
                 if "report" in record.parts:
                     report = f"reports/{recording.stem}_{recording.naming.name}_replay.json"
-                    draft.place(report, record.parts["report"])
+                    os.makedirs(os.path.dirname(f"{folder}/{report}"), exist_ok=True)
+                    write_bytes(f"{folder}/{report}", record.parts["report"].joined())
             outcomes[replayed.outcome] += 1
             if replayed.outcome in _EXIT_CODES:
                 problems.append(f"{replayed.outcome}: {replayed.detail}")
@@ -59,7 +60,7 @@ class ReplayReport:
                 ]
             )
         columns = ("recording", "pass", "outcome", *self.columns, "report", "detail")
-        draft.write("summary.csv", [table(columns, rows)])
+        write_bytes(f"{folder}/summary.csv", table(columns, rows))
         return Findings(
             [", ".join(f"{count} {outcome}" for outcome, count in sorted(outcomes.items()))],
             [

@@ -65,10 +65,10 @@ def list_one_root(roots_file: str, index: str, listing_file: str) -> None:
 
 def freeze_plan(order_file: str, folder: str, *listing_files: str) -> None:
     """Batches are fixed here, once: a job that planned for itself would see others' results."""
-    from chatcompare.pipeline.steps import plan
+    from chatcompare.pipeline.steps import find_work
 
     order: Order = load(order_file)
-    schedule = plan(order.job, list(map(load, listing_files)))
+    schedule = find_work(order.job, order.job.planner.plan(list(map(load, listing_files))))
     os.makedirs(folder, exist_ok=True)
     save(os.path.join(folder, SCHEDULE), schedule)
     batches = split_items(schedule.missing.values(), order.sizing)
@@ -101,7 +101,8 @@ def compute_batch(batch_file: str, done_file: str) -> None:
 def publish(order_file: str, folder: str, outcome_file: str, threads: str) -> None:
     from dataclasses import replace
 
-    from chatcompare.pipeline.steps import Schedule, aggregate
+    from chatcompare.pipeline.steps import Work, write_run_folders
+    from chatcompare.runs.latest import Latest
     from chatcompare.runs.outcome import Outcome
     from chatcompare.runs.output import Output
 
@@ -111,16 +112,21 @@ def publish(order_file: str, folder: str, outcome_file: str, threads: str) -> No
         return Message(text, worst, tuple(outcome.folder for outcome in outcomes))
 
     order: Order = load(order_file)
-    schedule: Schedule = load(os.path.join(folder, SCHEDULE))
-    outcomes = aggregate(schedule, int(threads), order.patience_seconds)
+    schedule: Work = load(os.path.join(folder, SCHEDULE))
+    outcomes = write_run_folders(schedule, int(threads), order.patience_seconds)
     output = Output(schedule.output)
-    files = [output.latest(run.kind) for run in schedule.runs]
-    files += [os.path.join(output.path, name) for run in schedule.runs for name in run.extra_files]
+    for run, outcome in zip(schedule.runs, outcomes, strict=True):
+        outcome.notes += Latest(output, run.kind).show(run.id)
+        output.release(run.id)
+    latest = [Latest(output, run.kind).path for run in schedule.runs]
+    files = [os.path.join(output.path, name) for run in schedule.runs for name in run.extra_files]
     on_rerun = [replace(each, computed=0, reused=each.computed + each.reused) for each in outcomes]
     # A file may become readable with no change to its own state.
     sources = (source for run in schedule.runs for item in run.items for source in item.sources)
     if order.receipt and not any(source.error for source in sources):
-        order.receipt.complete([outcome.folder for outcome in outcomes], files, message(on_rerun))
+        order.receipt.complete(
+            [*latest, *(each.folder for each in outcomes)], files, message(on_rerun)
+        )
     save(outcome_file, message(outcomes))
 
 

@@ -191,7 +191,7 @@ def _read_receipts(index: str) -> list[Message | None]:
 
 
 def _print_forecast(job: Job) -> None:
-    from chatcompare.pipeline.local import schedule_job
+    from chatcompare.pipeline.local import plan_job
 
-    schedule = schedule_job(job, dry_run=True)
+    schedule = plan_job(job, dry_run=True)
     print(*schedule.forecast(), *schedule.missing_files(), sep="\n  ", file=sys.stderr)
