@@ -13,8 +13,10 @@ from support import PROJECT, chat, write_files
 
 from chatcompare.chat.diagnostics import WARNINGS
 from chatcompare.compare.modes import MODES
+from chatcompare.pipeline.comparison import plan_schema
+from chatcompare.pipeline.comparison.option_keys import option_keys
 from chatcompare.pipeline.workflow import config_schema
-from chatcompare.runs import plan_schema
+from chatcompare.report import comparison_schemas
 
 PAGES = {path.name: path for path in [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]}
 # These have tests of their own, which supply a cluster, another workflow and the peers.
@@ -105,6 +107,14 @@ def test_links_lead_somewhere(page):
             ], (target, anchor)
 
 
+def own_columns():
+    """A column of the right side is described with the left's."""
+    names = (
+        name for mode in MODES.values() for name in {**mode.speaker_columns, **mode.token_columns}
+    )
+    return [name for name in names if not name.startswith("right_")]
+
+
 def keys(*models):
     return [key for model in models for key in model.model_fields]
 
@@ -114,13 +124,8 @@ def keys(*models):
     [
         (
             "plans.md",
-            keys(
-                plan_schema.Plan,
-                plan_schema.Side,
-                plan_schema.Pair,
-                plan_schema.Transcription,
-                plan_schema.Alignment,
-            ),
+            keys(plan_schema.Plan, plan_schema.Side, plan_schema.Pair)
+            + [each.key for mode in MODES.values() for each in option_keys(mode)],
         ),
         (
             "workflow.md",
@@ -134,7 +139,7 @@ def keys(*models):
         ("utr-alignment.md", keys(config_schema.UtrEntry)),
         ("utseg-replay.md", keys(config_schema.UtsegEntry)),
         ("fixtures.md", keys(config_schema.FixturesEntry)),
-        ("outputs.md", [column for mode in MODES.values() for column in mode.columns]),
+        ("outputs.md", [*comparison_schemas.DIFFERENCES, *own_columns()]),
         ("reading-chat.md", list(WARNINGS)),
     ],
 )

@@ -4,7 +4,7 @@ import csv
 import sys
 from pathlib import Path
 
-from meeteval.wer import cp_word_error_rate  # type: ignore[import-not-found]
+from meeteval.wer import cp_word_error_rate
 from speakers import words_by_speaker  # type: ignore[import-not-found]
 
 left, right = map(Path, sys.argv[1:])

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from chatcompare.compare.modes import MODES, ModeName
+from chatcompare.compare.modes import MODES
 from chatcompare.errors import InputError, machine_failures
-from chatcompare.files import AnyPath, printable, read_input
+from chatcompare.files import AnyPath, printable
 from chatcompare.runs.outcome import Outcome
 
 if TYPE_CHECKING:
@@ -28,51 +28,31 @@ def read_transcript(path: AnyPath) -> "TranscriptWords":
 
 
 def compare_files(
-    left: AnyPath, right: AnyPath, mode: ModeName = "transcribe", **options: Any
+    left: AnyPath, right: AnyPath, mode: str = "transcribe", **options: Any
 ) -> dict[str, Any]:
     """Compare two transcripts in memory.
 
-    `options` are a plan's `speaker_map`, `exclusion_tokens`, `transcription` and `alignment`.
-    Gives the `result` of `pairs/PAIR_ID.json`, with the `differences` of its review file.
+    `options` are a plan's keys that bear on one pair, such as `speaker_map` and `transcription`.
+    Gives the `result` of `pairs/PAIR_ID.json`, with its `tokens` and the `differences` of its
+    review file.
     """
-    import msgspec
+    from chatcompare.pipeline.comparison.two_files import compare_two_files
 
-    from chatcompare.chat.lexicon import Lexicon
-    from chatcompare.chat.transcript import Transcript, naming
-    from chatcompare.compare.transcripts import compare_transcripts
-    from chatcompare.pipeline.comparison.loading import plan_options
-    from chatcompare.runs.plan_schema import PairOptions
-    from chatcompare.validation import validate
-
-    checked = plan_options(validate(PairOptions, options, _PLACE))
-    lexicon = Lexicon()
-
-    def read(path: AnyPath) -> Transcript:
-        with naming(path):
-            return Transcript(read_input(path), lexicon)
-
-    (comparison,) = compare_transcripts(read(left), read(right), MODES[_known(mode)], checked)
-    if isinstance(comparison, InputError):
-        raise comparison
-    result = comparison.result | {"differences": comparison.passages}
-    if comparison.token_rows:
-        result["tokens"] = [row for rows in comparison.token_rows() for row in rows]
-    plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(result))
-    return plain
+    return compare_two_files(left, right, MODES[_known(mode)], options, _PLACE)
 
 
 def compare_folders(
     left: AnyPath,
     right: AnyPath,
     output: AnyPath,
-    mode: ModeName = "transcribe",
+    mode: str = "transcribe",
     *,
     jobs: int | None = None,
     recompute: bool = False,
     **plan_keys: Any,
 ) -> Outcome:
     """Compare two folders. `plan_keys` are any other keys of a plan, such as `match`."""
-    from chatcompare.pipeline.comparison.assembly import job_from_folders
+    from chatcompare.pipeline.comparison.loading import job_from_folders
 
     folders = os.fspath(left), os.fspath(right), os.fspath(output)
     return _run(job_from_folders(*folders, [_known(mode)], _PLACE, **plan_keys), jobs, recompute)
@@ -80,7 +60,7 @@ def compare_folders(
 
 def run_plan(
     plan: AnyPath,
-    mode: ModeName = "transcribe",
+    mode: str = "transcribe",
     *,
     jobs: int | None = None,
     recompute: bool = False,
@@ -160,13 +140,13 @@ class RunFolder:
     table_names: tuple[str, ...]
 
     def table(self, name: str) -> "pd.DataFrame":
-        from chatcompare.report.frames import read_frame, table_files
+        from chatcompare.pipeline.run_tables import read_frame
 
         if name not in self.table_names:
             raise InputError(
                 f"{printable(self.path)} has no table {name!r}, only {', '.join(self.table_names)}"
             )
-        return read_frame(table_files(self.path)[name])
+        return read_frame(self.path, name)
 
     @cached_property
     def summary(self) -> "pd.DataFrame":
@@ -175,6 +155,18 @@ class RunFolder:
     @cached_property
     def pairs(self) -> "pd.DataFrame":
         return self.table("pairs")
+
+    @cached_property
+    def tokens(self) -> "pd.DataFrame":
+        return self.table("tokens")
+
+    @cached_property
+    def differences(self) -> "pd.DataFrame":
+        return self.table("differences")
+
+    @cached_property
+    def breakdowns(self) -> "pd.DataFrame":
+        return self.table("breakdowns")
 
     @cached_property
     def report(self) -> dict[str, Any]:
@@ -186,7 +178,7 @@ class RunFolder:
 
 def load_run(folder: AnyPath) -> RunFolder:
     """Open the run folder of a comparison, an L2 evaluation or a replay."""
-    from chatcompare.report.frames import table_files
+    from chatcompare.pipeline.run_tables import table_files
 
     # `latest/MODE` may point elsewhere by the time that a table is read.
     return RunFolder(os.path.realpath(folder), tuple(table_files(folder)))

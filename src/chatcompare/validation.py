@@ -4,6 +4,7 @@ import json
 import os
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from typing import Annotated, Any, TypeVar, get_args
@@ -34,12 +35,21 @@ def _path(given: object) -> str:
     return given_path(os.fspath(given))
 
 
+def _identifier(text: str) -> str:
+    if not text or text != text.strip():
+        raise ValueError(f"{text!r} must not be empty, or start or end with white space")
+    if not text.isprintable() and any(unicodedata.category(each) in ("Cc", "Cs") for each in text):
+        raise ValueError(f"{text!r} must not hold a control character")
+    return text
+
+
 def _one_word(text: str) -> str:
     if len(text.split()) != 1:
         raise ValueError(f"{text!r} must be one word")
     return text.strip()
 
 
+Identifier = Annotated[str, AfterValidator(_identifier)]
 Word = Annotated[str, AfterValidator(_one_word)]
 Words = Annotated[
     list[Word], BeforeValidator(lambda each: each.split() if isinstance(each, str) else each)

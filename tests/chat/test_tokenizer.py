@@ -12,7 +12,6 @@ from chatcompare.chat import tier_text, tokenizer
 from chatcompare.chat.lexicon import Lexicon
 from chatcompare.chat.transcript import Transcript
 from chatcompare.compare.modes import MODES
-from chatcompare.compare.options import Options
 from chatcompare.compare.transcripts import compare_transcripts
 
 # Lengths on both sides of a slot's, and tokens that differ only in their last byte.
@@ -66,7 +65,7 @@ def test_a_lexicon_is_freed_without_waiting_for_the_cycle_collector(mode):
     sides = (Transcript(chat(*annotated("a b")), lexicon) for _ in range(2))
     gc.disable()
     try:
-        compare_transcripts(*sides, mode, Options())
+        compare_transcripts(*sides, mode, mode.options())
         watched = weakref.ref(lexicon)
         del lexicon, sides
         assert watched() is None

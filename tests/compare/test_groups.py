@@ -7,11 +7,13 @@ from support import annotated, chat
 
 from chatcompare.chat.lexicon import Lexicon
 from chatcompare.compare.modes import MODES
-from chatcompare.compare.options import Options, Scoring
-from chatcompare.pipeline.comparison.pair_record import compare_pairs
+from chatcompare.compare.record import decode_record
+from chatcompare.pipeline.comparison.computing import compare_pairs
+from chatcompare.pipeline.comparison.option_keys import options_of
+from chatcompare.pipeline.comparison.plan_schema import check_pair_options
 from chatcompare.pipeline.model import Item, Loaded
-from chatcompare.report.pair_summary import decode_summary
 from chatcompare.runs.listing import Source
+from chatcompare.tables import unpack_batches
 
 texts = st.lists(
     st.sampled_from(["a", "b", "um", "好啊", "(c)", "d@s"]), min_size=1, max_size=4
@@ -45,20 +47,17 @@ def pairs(draw):
     return [saved(body), saved(draw(st.sampled_from([body, body[:-1], draw(bodies)])))]
 
 
-OPTIONS = [
-    Options(),
-    Options(scoring=Scoring(normalize=("fillers",))),
-    Options((("CHI", "CHI"),), skip_absent_speakers=True),
-]
+OPTIONS = [{}, {"transcription": {"normalize": ["fillers"]}}, {"speaker_map": {"CHI": "CHI"}}]
 
 
-def records(contents, mode, options):
+def records(contents, mode, keys):
     item = Item("id", (Source("a.cha", "", 0, ""),) * 2, None)
+    options = options_of(check_pair_options(keys, "test"), mode)
     found = compare_pairs([Loaded(item, each) for each in contents], Lexicon(), mode, options)
-    return [
-        (decode_summary(each.summary), [part.joined() for part in each.parts.values()])
-        for each in found
-    ]
+    decoded = list(map(decode_record, found))
+    for record in decoded:
+        record.tokens = unpack_batches(mode.token_schema, [record.tokens])[0].to_pylist()
+    return decoded
 
 
 @pytest.mark.parametrize("mode", MODES.values(), ids=MODES)
@@ -75,6 +74,6 @@ def test_a_pair_gives_the_same_record_alone_and_with_others(mode, contents, opti
 def test_a_refused_file_costs_only_its_own_pair(refused):
     good = [chat("*CHI:\ta .").removesuffix(b"@End\n")] * 2
     contents = [good, [refused, good[0]], good]
-    found = records(contents, MODES["transcribe"], Options())
-    assert [bool(summary.reason) for summary, _ in found] == [False, True, False]
-    assert found[1] == records(contents[1:2], MODES["transcribe"], Options())[0]
+    found = records(contents, MODES["transcribe"], {})
+    assert [bool(record.reason) for record in found] == [False, True, False]
+    assert found[1] == records(contents[1:2], MODES["transcribe"], {})[0]

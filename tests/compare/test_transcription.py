@@ -142,6 +142,8 @@ def test_a_difference_has_its_lines_times_and_context(compare):
     right = ["*CHI:\tthe bread kite . •12_88•", "*MOT:\thello ."]
     changed, missing = compare(left, right)["differences"]
     assert changed == {
+        "left_chat": "*CHI:\tthe red kite . •10_90•",
+        "right_chat": "*CHI:\tthe bread kite . •12_88•",
         "left_speaker": "CHI",
         "right_speaker": "CHI",
         "left_line": 6,

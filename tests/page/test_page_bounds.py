@@ -12,15 +12,16 @@ from hypothesis import strategies as st
 from support import chat
 
 from chatcompare.cli import main
-from chatcompare.compare.modes import MODES, TRANSCRIBE
-from chatcompare.compare.results import Tally
+from chatcompare.compare.modes import MODES
+from chatcompare.report.l2_counts import Counts
 from chatcompare.report.l2_summary import L2Summary
-from chatcompare.report.l2_tables import WORD_COLUMNS, Counts
-from chatcompare.report.page import comparison_page, l2_page
+from chatcompare.report.l2_tables import WORD_COLUMNS
+from chatcompare.report.page.comparison import render_run
 from chatcompare.report.page.embedding import embedded, listing
-from chatcompare.report.page.rates import MEANINGS
-from chatcompare.report.pair_summary import PairEntry, PairSummary
+from chatcompare.report.page.l2 import render_l2
+from chatcompare.report.pair_entry import PairEntry
 
+TRANSCRIBE = MODES["transcribe"]
 LIMIT = 15_000_000
 LEFT, RIGHT = {"a.cha": chat("*CHI:\tred kite .")}, {"a.cha": chat("*CHI:\tred bike .")}
 
@@ -51,7 +52,7 @@ def test_a_listing_fits_and_keeps_order(items, max_bytes):
 
 
 def test_every_headline_rate_is_explained():
-    assert {name for mode in MODES.values() for name in mode.headline} <= MEANINGS.keys()
+    assert all(rate.meaning for mode in MODES.values() for rate in mode.headline_rates())
 
 
 def test_the_page_is_the_same_wherever_it_is_made(run, compare):
@@ -67,11 +68,10 @@ def test_a_huge_run_stays_small_and_says_what_it_lacks(run, visit, tmp_path):
 
     def entry(number):
         counts = dict.fromkeys(TRANSCRIBE.counts, 0) | {"left_words": size, "wer_numerator": number}
-        tally = Tally(list(counts.values()), {}) if number % 10 else None
-        summary = PairSummary(outcome, tally, [], "" if tally else f"artifact_read: {long}")
+        found = (counts, {}) if number % 10 else (None, {}, f"artifact_read: {long}")
         held_out = long if number % 10 == 1 else None
         name = f"{long}/{number}.cha"
-        return PairEntry(f"{number:016x}" * 4, name, f"r{name}", long, held_out, summary)
+        return PairEntry(f"{number:016x}" * 4, name, f"r{name}", long, held_out, outcome, *found)
 
     entries = list(map(entry, range(size)))
     for each in entries[-400:]:
@@ -91,7 +91,7 @@ def test_a_huge_run_stays_small_and_says_what_it_lacks(run, visit, tmp_path):
     report["options"]["ignore"] = names
     report["manifests"][0]["run_id"] = long * 30_000
 
-    html = comparison_page(TRANSCRIBE, report, entries, str(run))
+    html = render_run(TRANSCRIBE, report, entries, str(run))
     assert len(html) < LIMIT
     data = data_of(html)
     assert [each["total"] for each in data["pairs"]] == [24_000, 3000, 3000]
@@ -129,7 +129,7 @@ def test_a_huge_l2_run_stays_small(tmp_path):
     names = [f"{'<' * 200}{number}" for number in range(5000)]
     counts = Counts(files=1, statuses=Counter(spliced=20_000))
     summary = L2Summary("in", None, "", dict.fromkeys(names, counts), counts, names, names, names)
-    html = l2_page(summary, str(tmp_path))
+    html = render_l2(summary, str(tmp_path))
     assert len(html) < LIMIT
     assert data_of(html)["flagged_csv"].count(row) > 1000
 

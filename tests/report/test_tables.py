@@ -1,4 +1,4 @@
-"""summary.csv against the JSON, and both as typed frames and Parquet."""
+"""A run folder's tables against each other, and as typed frames and Parquet."""
 
 import shutil
 from pathlib import Path
@@ -8,54 +8,119 @@ import pytest
 from support import PROJECT, annotated, chat, chatcompare, read_csv, read_json, write_files
 
 import chatcompare as library
-from chatcompare.compare import results
-from chatcompare.compare.modes import AXES, MODES
+from chatcompare.compare.modes import MODES
+from chatcompare.report import comparison_writer
 
 EXAMPLES = PROJECT / "config" / "examples"
 
 
-def example(tmp_path, mode):
+def example(tmp_path, mode, **keys):
     sides = EXAMPLES / mode / "left", EXAMPLES / mode / "right"
-    return Path(library.compare_folders(*sides, tmp_path, mode).folder)
+    return Path(library.compare_folders(*sides, tmp_path, mode, **keys).folder)
 
 
-def as_cell(value):
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+def rows_of(frame, *columns):
+    return frame[list(columns)].astype(object).where(frame.notna(), None).to_numpy().tolist()
 
 
-def flattened(token):
-    for side in ("left", "right"):
-        if timing := token.pop(f"{side}_timing", None):
-            token[f"{side}_timing_state"] = timing["state"]
-            token |= {f"{side}_{end}": timing.get(end) for end in ("start_ms", "end_ms")}
-    return token
+def compared(tmp_path, mode, left, right, **keys):
+    sides = [write_files(tmp_path / name, files) for name, files in (("l", left), ("r", right))]
+    return Path(library.compare_folders(*sides, tmp_path / "out", mode, **keys).folder)
 
 
 @pytest.mark.parametrize("mode", ["morphotag", "align"])
-@pytest.mark.parametrize("rows_at_once", [3, 1000])
-def test_csv_and_json_hold_the_same_tokens(tmp_path, monkeypatch, mode, rows_at_once):
-    monkeypatch.setattr(results, "_TOKENS_AT_ONCE", rows_at_once)
+@pytest.mark.parametrize("pairs_at_once", [1, 1000])
+def test_every_view_has_the_same_tokens(tmp_path, monkeypatch, mode, pairs_at_once):
+    monkeypatch.setattr(comparison_writer, "_PAIRS_AT_ONCE", pairs_at_once)
     folder = example(tmp_path, mode)
-    ids = [pair["pair_id"] for pair in read_json(folder / "report.json")["pairs"]]
-    tokens = [
-        each
-        for name in ids
-        for each in read_json(folder / f"pairs/{name}.json")["outcome"]["result"]["tokens"]
+    run = library.load_run(folder)
+    assert rows_of(run.summary, *run.summary) == rows_of(run.tokens, *run.summary)
+    columns = list(MODES[mode].token_schema)
+    in_memory = [
+        [token[name] for name in columns]
+        for name in run.pairs["left_artifact"]
+        for token in library.compare_files(
+            *(EXAMPLES / mode / side / name for side in ("left", "right")), mode
+        )["tokens"]
     ]
-    rows = read_csv(folder / "summary.csv")
-    assert tuple(rows[0]) == MODES[mode].columns
-    for row, token in zip(rows, map(flattened, tokens), strict=True):
-        if mode == "morphotag":
-            assert [axis for axis in AXES if row[axis] == "true"] == token.pop("differences")
-        assert {key: row[key] for key in token} == {
-            key: as_cell(value) for key, value in token.items()
-        }
-    for name in ids:
-        review = read_json(folder / f"review/{name}.json")
-        assert (review["evidence_only"], review["difference_count"]) == (
-            True,
-            len(review["differences"]),
-        )
+    assert rows_of(run.tokens, *columns) == in_memory
+    reviews = [read_json(folder / f"review/{name}.json") for name in run.pairs["pair_id"]]
+    assert all(each["difference_count"] == len(each["differences"]) for each in reviews)
+    changes = [one for each in reviews for found in each["differences"] for one in found["changes"]]
+    assert list(run.differences["kind"]) == [change["kind"] for change in changes] != []
+
+
+def test_tokens_have_both_sides_values(tmp_path):
+    def tagged(mor, gra):
+        return {"a.cha": chat("*CHI:\tit's Rain .", f"%mor:\t{mor} .", f"%gra:\t{gra}")}
+
+    left = tagged("pron|it~aux|be-S3-Fin noun|rain", "1|3|NSUBJ 2|3|COP 3|0|ROOT 4|3|PUNCT")
+    right = tagged("pron|it~aux|be-Fin-S3 verb|rain-Inf", "1|0|ROOT 2|1|COP 3|1|OBJ 4|1|PUNCT")
+    unread = {"b.cha": "no transcript"}
+    run = library.load_run(compared(tmp_path, "morphotag", left | unread, right | unread))
+    values = "lemma", "pos", "features", "head", "head_token", "relation"
+    assert rows_of(run.tokens, *(f"left_{name}" for name in values)) == [
+        ["it~be", "pron~aux", "~Fin-S3", "Rain", 1, "NSUBJ~COP"],
+        ["rain", "noun", "", None, -1, "ROOT"],
+    ]
+    assert rows_of(run.tokens, "right_pos", "right_head", "right_head_token", "feature_set") == [
+        ["pron~aux", None, -1, False],
+        ["verb", "it's", 0, True],
+    ]
+    assert rows_of(run.summary, "left_artifact", "token") == [
+        ["a.cha", 0],
+        ["a.cha", 1],
+        ["b.cha", None],
+    ]
+    assert rows_of(run.differences, "left_value", "right_value")[1] == [
+        "noun|rain ROOT → (root)",
+        "verb|rain-Inf OBJ → it's",
+    ]
+
+
+@pytest.mark.parametrize("mode", ["morphotag", "align"])
+def test_token_rows_in_parquet_alone_computes_no_pair(tmp_path, mode):
+    whole = library.load_run(example(tmp_path, mode))
+    sides = EXAMPLES / mode / "left", EXAMPLES / mode / "right"
+    outcome = library.compare_folders(*sides, tmp_path, mode, token_rows="parquet")
+    small = library.load_run(outcome.folder)
+    assert outcome.computed == 0
+    assert small.report["aggregate"] == whole.report["aggregate"]
+    pd.testing.assert_frame_equal(small.tokens, whole.tokens)
+    speakers = whole.tokens.groupby(["pair_id", "left_speaker"], observed=True, sort=False).size()
+    assert list(small.summary["compared_tokens"]) == list(speakers)
+
+
+def test_differences_have_both_lines_as_written(tmp_path):
+    left = chat("*MOT:\tno .", '*CHI:\tthe <big red> [!]\n\t=kite , "Pip" . •100_900•')
+    right = chat("*MOT:\tno .", "*CHI:\tthe big bike Pip .")
+    folder = compared(tmp_path, "transcribe", {"a.cha": left}, {"a.cha": right})
+    text = (folder / "differences.csv").read_text(encoding="utf-8")
+    assert text.startswith("\ufeffpair_id,")
+    assert ",'=kite," in text
+    found = library.load_run(folder).differences
+    assert sorted(found["kind"]) == ["deletion", "substitution"]
+    assert list(found["left_value"]) == ["red", "=kite"]
+    places = "left_line", "right_line", "left_speaker", "start_ms", "end_ms"
+    assert rows_of(found, *places, "left_chat", "right_chat")[1] == [
+        *(6, 6, "CHI", 100, 900),
+        '*CHI:\tthe <big red> [!] =kite , "Pip" . •100_900•',
+        "*CHI:\tthe big bike Pip .",
+    ]
+
+
+def test_breakdowns_repeat_the_report(tmp_path):
+    run = library.load_run(example(tmp_path, "transcribe", groups={"indoors": ["home"]}))
+    aggregate = run.report["aggregate"]
+    rows = rows_of(run.breakdowns, "breakdown", "name", "wer_rate", "wer_low", "wer_high")
+    assert [row[:2] for row in rows[:3]] == [
+        ["overall", None],
+        ["group", "indoors"],
+        ["folder", "home"],
+    ]
+    for breakdown, name, rate, *interval in rows:
+        figures = aggregate[f"by_{breakdown}"][name] if name else aggregate
+        assert [rate, *interval] == [figures["wer_rate"], *(figures["wer_interval"] or [None] * 2)]
 
 
 @pytest.mark.parametrize(
@@ -73,7 +138,7 @@ def test_a_copied_run_folder_loads_typed_and_exports(tmp_path, mode, types):
     assert {column: str(run.summary[column].dtype) for column in types} == types
     assert run.pairs[MODES[mode].counts[0]].sum() == run.report["aggregate"][MODES[mode].counts[0]]
     paths = chatcompare("export", folder).stdout.splitlines()
-    for path, frame in zip(paths, (run.summary, run.pairs), strict=True):
+    for path, frame in zip(paths, map(run.table, run.table_names), strict=True):
         exported = pd.read_parquet(path, dtype_backend="numpy_nullable")
         pd.testing.assert_frame_equal(exported, frame, check_dtype=False, check_categorical=False)
 

@@ -130,7 +130,7 @@ def test_every_driver_and_core_count_gives_the_same_bytes(tmp_path):
         first, *others = (
             contents(tmp_path / "one" / out / "latest" / mode) for out in ("s1", "s3", "c1", "c3")
         )
-        assert len(first) == 804
+        assert len(first) == 806
         assert others == [first] * 3
 
 

@@ -3,7 +3,8 @@
 import pytest
 from support import PROJECT, contents, counts, read_csv, read_json, snakemake, two_runs, write_files
 
-from chatcompare.compare.modes import AXES, TIMING_STATES
+from chatcompare.compare.align.figures import TIMING_STATES
+from chatcompare.compare.morphotag.figures import AXES
 
 
 @pytest.fixture(scope="module")

@@ -45,7 +45,7 @@ def register(commands: Commands) -> None:
 
 def _review(arguments: argparse.Namespace) -> int:
     from chatcompare.report.comparison_folder import ComparisonFolder
-    from chatcompare.report.page import pair_page
+    from chatcompare.report.page.one_pair import render_pair
 
     run = ComparisonFolder(arguments.folder)
     pair = run.find_pair(arguments.pair)
@@ -54,7 +54,7 @@ def _review(arguments: argparse.Namespace) -> int:
         raise InputError(
             f"--output: {printable(path)} exists and is not a page; choose another name"
         )
-    page = pair_page(run, pair)
+    page = render_pair(run, pair)
     os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
     replace_file(path, page)
     print_path(path)
@@ -77,7 +77,7 @@ def _contrast(arguments: argparse.Namespace) -> int:
 
 
 def _export(arguments: argparse.Namespace) -> int:
-    from chatcompare.report.frames import export_tables
+    from chatcompare.pipeline.run_tables import export_tables
 
     for path in export_tables(arguments.folder, arguments.output):
         print_path(path)

@@ -1,10 +1,11 @@
 """An alignment of two sides: each column has a token of one side or of both."""
 
+from collections.abc import Mapping
 from itertools import accumulate, chain
 
 import numpy as np
 
-from chatcompare.arrays import Bools, Ints, ending_in, ranges
+from chatcompare.arrays import Bools, Ints, ending_in, ranges, slices
 from chatcompare.compare.sides import Side
 from chatcompare.compare.speakers import SpeakerPair
 
@@ -46,14 +47,15 @@ class Columns:
     def of_file(self, index: int) -> slice:
         return slice(*self.file_bounds[index : index + 2].tolist())
 
-    def sums(self, values: Ints | Bools) -> Ints:
-        """For each speaker pair, the sum of its columns' values. The columns are the last axis."""
-        sums = np.zeros((*values.shape[:-1], len(self.pairs)), np.int64)
+    def counts(self, values: Mapping[str, Ints | Bools]) -> list[list[dict[str, int]]]:
+        """For each pair of files and each of its speaker pairs, the sums of its columns' values."""
+        sums = np.zeros((len(values), len(self.pairs)), np.int64)
         filled = self.bounds[:-1] < self.bounds[1:]
-        sums[..., filled] = np.add.reduceat(
-            values, self.bounds[:-1][filled], axis=-1, dtype=np.int64
-        )
-        return sums
+        starts = self.bounds[:-1][filled]
+        for row, each in zip(sums, values.values(), strict=True):
+            row[filled] = np.add.reduceat(each, starts, dtype=np.int64)
+        named = [dict(zip(values, row, strict=True)) for row in sums.T.tolist()]
+        return slices(named, self.first_pairs)
 
 
 def _tokens(starts: Ints, sizes: Ints) -> Ints:

@@ -1,29 +1,71 @@
-"""Everything besides the two files that can change a pair's result."""
+"""Everything besides the two files that can change a pair's result.
 
-from typing import Literal
+A mode's options are one model, all of which goes into a pair's id. Each field is also a key of
+plans, config entries and library calls, and a flag. `Key` and `Flag` override the usual names.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal, TypeVar
 
 from msgspec import Struct
+from pydantic import AfterValidator, Field
+
+from chatcompare.validation import Identifier, Settings
+
+Value = TypeVar("Value", bound=str)
+
+
+@dataclass(frozen=True)
+class Key:
+    """Where a plan has the option, as `name` or `table.name`; None if users cannot give it.
+
+    Without this, a field of `Options` is at the top level, and any other in its mode's table.
+    """
+
+    path: str | None
+
+
+@dataclass(frozen=True)
+class Flag:
+    """Without this, the flag is the field's name with hyphens."""
+
+    name: str = ""
+    metavar: str | None = None
+
+
+def _one_to_one(speaker_map: dict[str, str]) -> dict[str, str]:
+    if not speaker_map:
+        raise ValueError("must not be empty; leave it out to have the speakers inferred")
+    if len(set(speaker_map.values())) < len(speaker_map):
+        raise ValueError("two left speakers map to the same right speaker; it must be one-to-one")
+    return dict(sorted(speaker_map.items()))
+
+
+SpeakerMap = Annotated[dict[Identifier, Identifier], AfterValidator(_one_to_one)]
+# A list in which order and repeats mean nothing, and so change no id.
+Unordered = Annotated[list[Value], AfterValidator(lambda values: sorted(set(values)))]
+
+
+class Options(Settings):
+    """Those that every mode has."""
+
+    speaker_map: Annotated[SpeakerMap | None, Flag(metavar="LEFT=RIGHT")] = Field(
+        None, description="Pair these speakers instead of inferring"
+    )
+    # A run-wide map may name speakers of other pairs.
+    skip_absent_speakers: Annotated[bool, Key(None)] = False
+
 
 Domain = Literal["mor", "spoken"]
 Unit = Literal["auto", "word", "character"]
 Normalization = Literal["fillers", "contractions", "colloquial", "compounds"]
-SpeakerMap = tuple[tuple[str, str], ...]
-
-DEFAULT_REVIEW_THRESHOLD_MS = 100
 
 
 class Scoring(Struct, frozen=True):
-    """How transcription turns words into the units that it counts. Words here are folded."""
+    """How words become the units that are counted. Words here are folded."""
 
     words: Domain = "mor"
     unit: Unit = "auto"
     normalize: tuple[Normalization, ...] = ()
     equivalences: tuple[tuple[str, tuple[str, ...]], ...] = ()
     exclusion_tokens: tuple[str, ...] = ()
-
-
-class Options(Struct, frozen=True):
-    speaker_map: SpeakerMap = ()  # Empty: infer one.
-    skip_absent_speakers: bool = False  # A run-wide map may name speakers of other pairs.
-    scoring: Scoring = Scoring()
-    review_threshold_ms: int = DEFAULT_REVIEW_THRESHOLD_MS

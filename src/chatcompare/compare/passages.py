@@ -1,17 +1,19 @@
 """Gathers differing columns into passages, each with its lines, times and context."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct
 
 from chatcompare.arrays import Bools, Ints, gaps, or_none, pick, ranges, run_bounds, slices, where
+from chatcompare.chat.bullets import DELIMITER
+from chatcompare.chat.transcript import Transcript
 from chatcompare.compare.columns import NO_TOKEN, Columns, of_tokens
-from chatcompare.compare.results import Passage
+from chatcompare.compare.results import Change, Passage
 from chatcompare.compare.sides import Side
 
 CONTEXT_WORDS = 12
+_LONGEST_LINE_BYTES = 1000  # Every change repeats its line in differences.csv.
 
 Texts = Callable[[Side, Ints], list[str]]
 Places = list[int | None]
@@ -33,6 +35,7 @@ class _Excerpts(NamedTuple):
     lines: list[int | None]
     times: list[tuple[int, int] | None]
     contexts: list[str]
+    chat: list[str]
     places: Places  # For each column, its token's index in the context.
 
 
@@ -40,8 +43,23 @@ def written_texts(side: Side, tokens: Ints) -> list[str]:
     return side.transcript.texts_at(side.positions.take(tokens))
 
 
+def written_lines(transcript: Transcript, utterances: Ints) -> list[str]:
+    """Each main tier as it was written, on one line and with visible bullets."""
+    layout, limit = transcript.layout, _LONGEST_LINE_BYTES
+    tiers = [
+        tier.strip() if len(tier) <= limit else tier[:limit] + "…".encode()
+        for tier in layout.texts(layout.utterance_entries.take(utterances))
+    ]
+    joined = b"\0".join(tiers).replace(b"\n\t", b" ").replace(b"\n", b" ")
+    # Clipping may have cut a character in two.
+    return joined.decode(errors="ignore").replace(DELIMITER, "•").split("\0") if tiers else []
+
+
 def gather_passages(
-    columns: Columns, chosen: Ints, texts: Texts, changes: Callable[[Places, Places], list[Struct]]
+    columns: Columns,
+    chosen: Ints,
+    texts: Texts,
+    changes: Callable[[Places, Places], Sequence[Change]],
 ) -> list[list[Passage]]:
     """Each pair of files' passages, in file order. `changes` describes the `chosen` columns."""
     if not len(chosen):
@@ -60,8 +78,8 @@ def gather_passages(
             Passage,
             *([pair.left for pair in pairs], [pair.right for pair in pairs]),
             *(on_left.lines, on_right.lines, on_left.times, on_right.times),
-            *(on_left.contexts, on_right.contexts),
-            slices(changes(on_left.places, on_right.places), bounds),
+            *(on_left.contexts, on_right.contexts, on_left.chat, on_right.chat),
+            slices(list(changes(on_left.places, on_right.places)), bounds),
         )
     )
     # By the left file; passages with no place in it come last.
@@ -118,11 +136,14 @@ def _excerpts(side: Side, anchors: _Anchors, bounds: Ints, texts: Texts) -> _Exc
     sizes = (ends - starts) * is_shown
     words = texts(side, ranges(starts, sizes))
     times = side.transcript.times_of(utterances[is_shown])
+    chat = written_lines(side.transcript, utterances[is_shown])
     if len(times) < count:
-        times = pick([None, *times], is_shown.cumsum() * is_shown)
+        shown_at = is_shown.cumsum() * is_shown
+        times, chat = pick([None, *times], shown_at), pick(["", *chat], shown_at)
     return _Excerpts(
         or_none(of_tokens(side.utterance_lines, utterances), utterances == NO_TOKEN),
         times,
         list(map(" ".join, slices(words, np.concatenate(([0], sizes.cumsum()))))),
+        chat,
         or_none(anchors.tokens - starts.repeat(gaps(bounds)), anchors.tokens == NO_TOKEN),
     )

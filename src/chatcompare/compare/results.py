@@ -1,17 +1,15 @@
 """What comparing two transcripts gives."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
+import pyarrow as pa
 from msgspec import Struct
 
+from chatcompare.chat.diagnostics import CountedWarning
 from chatcompare.errors import InputError
-
-# Stands for the `aggregate` cell of a row, as hold-outs are no part of a pair's stored result.
-STATUS_MARK = "\0"
-
-_TOKENS_AT_ONCE = 20_000  # Bounds the memory that a huge pair's rows take.
+from chatcompare.schemas import Cell
 
 
 class UnpairableError(InputError):
@@ -22,14 +20,27 @@ class UnpairableError(InputError):
         self.reason: dict[str, object] = {"kind": kind, "detail": detail, **facts}
 
 
-class Tally(Struct, array_like=True):
-    """All that a corpus's statistics need from a pair. Everything in it adds up."""
+class SpeakerRow(Struct):
+    """The counts of a speaker of each side, or of one side alone. One that is absent is 0."""
 
-    counts: list[int]  # In the order of `Mode.counts`.
-    by_role: dict[str, list[int]]
-    labels: dict[str, dict[str, int]] = {}  # Tables of word or tag to count.
-    histograms: dict[str, bytes] = {}  # Packed by `distributions.Histogram`.
-    unit: str = ""
+    left: str | None
+    right: str | None
+    role: str
+    counts: dict[str, int]
+    is_scored: bool = True  # If not, its row of summary.csv has only its `cells`.
+    cells: dict[str, Cell] = {}  # Those of that row that are neither counts nor rates.
+
+
+class Change(Struct, gc=False, omit_defaults=True):
+    """One difference: a row of differences.csv. A mode's subclass may add fields for its view."""
+
+    kind: str
+    left_at: int | None  # The word's index in the passage's context.
+    right_at: int | None
+    left_text: str | None
+    right_text: str | None
+    left_value: str | None = None  # What differs, if that is not the word itself.
+    right_value: str | None = None
 
 
 class Passage(Struct, gc=False):
@@ -41,21 +52,30 @@ class Passage(Struct, gc=False):
     right_line: int | None
     left_time_ms: tuple[int, int] | None
     right_time_ms: tuple[int, int] | None
-    left_context: str
+    left_context: str  # The words as they were compared, between spaces.
     right_context: str
-    changes: Sequence[Struct]
+    left_chat: str  # The main tier as it was written.
+    right_chat: str
+    changes: Sequence[Change]
 
 
 @dataclass
 class Comparison:
-    result: dict[str, Any]
-    tally: Tally
-    passages: list[Passage]
-    # Given a pair's first cells, the lines of summary.csv, in pieces.
-    csv_rows: Callable[[str], Iterable[str]]
-    token_rows: Callable[[], Iterable[Sequence[Struct]]] | None = None
+    """Counts, label tables and histograms all add up over pairs."""
+
+    speakers: list[SpeakerRow]
+    result: dict[str, Any]  # Of report.json. The counts and rates are added to its `totals`.
+    passages: list[Passage] = field(default_factory=list)
+    counts: dict[str, int] = field(default_factory=dict)  # The mode's `pair_counts`.
+    tokens: pa.RecordBatch | None = None  # With the mode's `token_schema`.
+    labels: dict[str, dict[str, int]] = field(default_factory=dict)  # By "left\tright".
+    histograms: dict[str, bytes] = field(default_factory=dict)  # Each a packed `Histogram`.
+    warnings: dict[str, list[CountedWarning]] = field(default_factory=dict)  # Not set by a mode.
 
 
-def pieces(span: slice) -> Iterator[slice]:
-    starts = range(span.start, span.stop, _TOKENS_AT_ONCE)
-    return (slice(start, min(start + _TOKENS_AT_ONCE, span.stop)) for start in starts)
+def add_up(rows: Iterable[SpeakerRow]) -> dict[str, int]:
+    totals: dict[str, int] = {}
+    for row in rows:
+        for name, count in row.counts.items():
+            totals[name] = totals.get(name, 0) + count
+    return totals

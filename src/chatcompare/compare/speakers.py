@@ -9,8 +9,9 @@ import numpy as np
 from chatcompare.arrays import Ints, where
 from chatcompare.chat.lexer import TAG_MARKERS
 from chatcompare.compare.assignment import Assignment, best_assignment
+from chatcompare.compare.mode import UNSCORED
 from chatcompare.compare.options import Options
-from chatcompare.compare.results import UnpairableError
+from chatcompare.compare.results import SpeakerRow, UnpairableError
 from chatcompare.compare.sides import FileSide, Side
 
 UNKNOWN_ROLE = "unknown"
@@ -76,19 +77,16 @@ class Speakers:
             ],
         }
 
-    def add_up(
-        self, rows: Sequence[list[int]], width: int
-    ) -> tuple[list[int], dict[str, list[int]]]:
-        """The sum of the `scored` pairs' counts, and the sums by role.
-
-        A row lacks the last two of a mode's `width` counts: the unscored words of each side.
-        """
-        by_role: dict[str, list[list[int]]] = {}
-        for index, pair in enumerate(self.matched + self.unmatched):
-            row = [*rows[index], 0, 0] if index < len(rows) else [*[0] * (width - 2), *pair.sizes]
-            by_role.setdefault(self._role(pair), []).append(row)
-        sums = {role: _column_sums(each) for role, each in by_role.items()}
-        return _column_sums([[0] * width, *sums.values()]), sums
+    def rows(self, counts: Sequence[dict[str, int]]) -> list[SpeakerRow]:
+        """`counts` are those of the `scored` pairs. The other speakers' words are unscored."""
+        rows = [
+            SpeakerRow(pair.left, pair.right, self._role(pair), each)
+            for pair, each in zip(self.scored, counts, strict=True)
+        ]
+        for pair in (self.matched + self.unmatched)[len(rows) :]:
+            unscored = dict(zip(UNSCORED, pair.sizes, strict=True))
+            rows.append(SpeakerRow(pair.left, pair.right, self._role(pair), unscored, False))
+        return rows
 
     def _role(self, pair: SpeakerPair) -> str:
         left, right = self.files
@@ -101,7 +99,7 @@ class Speakers:
     def _check(self, options: Options) -> dict[str, str]:
         kept = {}
         left, right = self.files
-        for codes in options.speaker_map:
+        for codes in (options.speaker_map or {}).items():
             if (
                 options.skip_absent_speakers
                 and codes[0] not in left.spans
@@ -189,10 +187,6 @@ def _shared_words(
         used = where(own) if len(right_counts) > _FEW_SPEAKERS else slice(None)
         overlaps.append(np.minimum(right_counts[:, used], own[used]).sum(1).tolist())
     return overlaps
-
-
-def _column_sums(rows: list[list[int]]) -> list[int]:
-    return rows[0] if len(rows) == 1 else list(map(sum, zip(*rows, strict=True)))
 
 
 def _as_toml(speaker_map: dict[str, str]) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from chatcompare.arrays import Floats, Ints
 from chatcompare.compare.distributions import nearest_rank
-from chatcompare.compare.modes import Mode, Rate
+from chatcompare.compare.mode import Mode, Rate
 
 RESAMPLES = 1000
 SEED = 1

@@ -2,18 +2,24 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from typing import Any
 
 import msgspec
 
-from chatcompare.compare.modes import MODE_OF_SUBJECT, MODES
+from chatcompare.compare.mode import Mode
+from chatcompare.compare.modes import MODES
 from chatcompare.errors import InputError, nearest_hint
 from chatcompare.files import AnyPath, printable, read_bytes
 
 _SHORTEST_ID_PREFIX = 6
 
 Pair = dict[str, Any]
+
+
+class _Subject(msgspec.Struct):
+    subject: str
 
 
 class _Result(msgspec.Struct):
@@ -62,16 +68,11 @@ class ComparisonFolder:
             }
             if (self.report.get("tool"), self.report["schema_version"]) != ("chatcompare", 1):
                 raise InputError(f"{printable(file)} is from another program or a later version")
-            self.mode = MODE_OF_SUBJECT[self.report["subject"]]
+            self.mode = _as_it_was(_mode_of(self.report["subject"]), self.report["aggregate"])
             self.pairs = msgspec.json.decode(pairs, type=list[StoredPair])
 
-    @contextmanager
-    def reading(self, name: str) -> Iterator[None]:
-        """Report a file that is missing, or is not as it was written."""
-        try:
-            yield
-        except (FileNotFoundError, KeyError, TypeError, ValueError, msgspec.MsgspecError) as error:
-            raise damaged(os.path.join(self.path, name), error) from None
+    def reading(self, name: str) -> AbstractContextManager[None]:
+        return _reading(os.path.join(self.path, name))
 
     def find_pair(self, wanted: str) -> Pair:
         """By either file's path or name, or by the start of its id."""
@@ -96,6 +97,37 @@ class ComparisonFolder:
             or "; pairs.csv lists them"
         )
         raise InputError(f"{self.name} has no pair {printable(wanted)}{hint}")
+
+
+def read_mode(folder: AnyPath) -> Mode:
+    """Without decoding the rest of the report."""
+    path = os.path.join(folder, "report.json")
+    with _reading(path):
+        return _mode_of(msgspec.json.decode(read_bytes(path), type=_Subject).subject)
+
+
+def _mode_of(subject: str) -> Mode:
+    return {mode.subject: mode for mode in MODES.values()}[subject]
+
+
+def _as_it_was(mode: Mode, aggregate: dict[str, Any]) -> Mode:
+    """Without the figures that the release which wrote a run folder did not have."""
+    rates = tuple(rate for rate in mode.rates if rate.key in aggregate)
+    return replace(
+        mode,
+        own_counts=tuple(name for name in mode.own_counts if name in aggregate),
+        rates=rates,
+        headline=tuple(name for name in mode.headline if any(name == rate.name for rate in rates)),
+    )
+
+
+@contextmanager
+def _reading(path: str) -> Iterator[None]:
+    """Report a file that is missing, or is not as it was written."""
+    try:
+        yield
+    except (FileNotFoundError, KeyError, TypeError, ValueError, msgspec.MsgspecError) as error:
+        raise damaged(path, error) from None
 
 
 def damaged(path: str, error: Exception) -> InputError:

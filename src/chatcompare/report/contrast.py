@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from chatcompare.arrays import Ints
-from chatcompare.compare.modes import SIDES, Rate
+from chatcompare.compare.mode import SIDES, Rate
 from chatcompare.errors import InputError
 from chatcompare.report import bootstrap
 from chatcompare.report.comparison_folder import ComparisonFolder, StoredPair
@@ -13,7 +13,7 @@ from chatcompare.report.comparison_folder import ComparisonFolder, StoredPair
 MOVED_MOST = 10
 
 # These say which files pair, or name one run's speakers, and so may rightly differ.
-_FREE_OPTIONS = ("match", "ignore", "speaker_map", "review_threshold_ms")
+_FREE_OPTIONS = ("match", "ignore", "speaker_map", "review_threshold_ms", "token_rows")
 
 
 class _Matched(NamedTuple):
@@ -46,7 +46,10 @@ def contrast(a: ComparisonFolder, b: ComparisonFolder) -> dict[str, Any]:
     def changes(rate: Rate, of_a: Any, of_b: Any) -> Any:
         return bootstrap.rates_of(mode, rate, of_b) - bootstrap.rates_of(mode, rate, of_a)
 
-    totals = [mode.figures(counts.sum(0).tolist()) for counts in (counts_a, counts_b)]
+    def named(counts: Ints) -> dict[str, Any]:
+        return mode.figures(dict(zip(mode.counts, counts.tolist(), strict=True)))
+
+    totals = [named(counts.sum(0)) for counts in (counts_a, counts_b)]
     figures = {
         rate.key: _change(*(each[rate.key] for each in totals))
         | {
@@ -65,7 +68,7 @@ def contrast(a: ComparisonFolder, b: ComparisonFolder) -> dict[str, Any]:
             np.isnan(sizes), np.where(counts_a[:, part] == counts_b[:, part], 0, np.inf), sizes
         )
 
-    candidates = (*mode.headline_rates, *mode.rates)
+    candidates = (*mode.headline_rates(a.report["aggregate"]), *mode.rates)
     first = next((rate for rate in candidates if movements(rate).any()), candidates[0])
     movement = movements(first)
     moved = [
@@ -73,9 +76,7 @@ def contrast(a: ComparisonFolder, b: ComparisonFolder) -> dict[str, Any]:
             "shared_artifact": matched.shared_files[index],
             "a_pair_id": matched.a[index].pair_id,
             "b_pair_id": matched.b[index].pair_id,
-            **_change(
-                *(mode.figures(each[index].tolist())[first.key] for each in (counts_a, counts_b))
-            ),
+            **_change(*(named(each[index])[first.key] for each in (counts_a, counts_b))),
         }
         for index in np.argsort(-movement, kind="stable")[:MOVED_MOST].tolist()
         if movement[index]
@@ -103,9 +104,9 @@ def _refusal(a: ComparisonFolder, b: ComparisonFolder, reason: str) -> InputErro
 
 
 def _check_alike(a: ComparisonFolder, b: ComparisonFolder) -> None:
-    if a.mode is not b.mode:
+    if a.mode.name != b.mode.name:
         raise _refusal(a, b, f"their modes differ ({a.mode.subject} and {b.mode.subject})")
-    if a.report["algorithm_version"] != b.report["algorithm_version"]:
+    if any(a.report.get(key) != b.report.get(key) for key in ("algorithm_version", "code_digest")):
         raise _refusal(a, b, "different versions computed them; run both again")
     for key, value in a.report["options"].items():
         if key not in _FREE_OPTIONS and value != (other := b.report["options"].get(key)):

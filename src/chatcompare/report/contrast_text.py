@@ -3,12 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from chatcompare.compare.modes import Mode, Rate
+from chatcompare.compare.mode import Mode, Rate
 from chatcompare.report.headline import format_interval, format_value, some
 
 
 def describe_contrast(mode: Mode, result: Mapping[str, Any]) -> str:
-    rates = [*mode.headline_rates, *(rate for rate in mode.rates if rate.name not in mode.headline)]
+    rates = [
+        *mode.headline_rates(),
+        *(rate for rate in mode.rates if rate.name not in mode.headline),
+    ]
     rows = [("", "A", "B", "B - A", "95% interval")]
     for rate in rates:
         figure = result["figures"][rate.key]

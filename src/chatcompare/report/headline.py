@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from chatcompare.chat.diagnostics import MISSING_END
-from chatcompare.compare.modes import SIDES, Mode, Rate
-from chatcompare.report.pair_summary import PairEntry
+from chatcompare.compare.mode import SIDES, Mode, Rate
+from chatcompare.report.pair_entry import PairEntry
 
 _SHOWN = 10
 
@@ -36,17 +36,13 @@ def some(lines: Sequence[str], what: str, where: str) -> list[str]:
 def headline(mode: Mode, report: Mapping[str, Any]) -> list[str]:
     aggregate = report["aggregate"]
     held_out = f", {aggregate['held_out']} held out" if aggregate["held_out"] else ""
-    if "unit" in aggregate:
-        unit = {"character": "characters", "mixed": "mixed units"}.get(aggregate["unit"], "words")
-        size = f"{aggregate['left_words']:,} left and {aggregate['right_words']:,} right {unit}"
-    else:
-        size = f"{aggregate['compared_tokens']:,} tokens"
-    first, *others = mode.headline_rates
+    first, *others = mode.headline_rates(aggregate)
     rates = [first, *(rate for rate in others if aggregate[rate.key] is not None)]
     width = max(len(rate.label) for rate in rates)
     return [
-        f"Pooled over {aggregate['included']:,} pair(s){held_out}: {size}",
+        f"Pooled over {aggregate['included']:,} pair(s){held_out}: {mode.size(aggregate)}",
         *(_figure(rate, aggregate, width) for rate in rates),
+        *aggregate.get("notes", ()),
     ]
 
 
@@ -59,11 +55,9 @@ def _figure(rate: Rate, aggregate: Mapping[str, Any], width: int) -> str:
 def problems(report: Mapping[str, Any], entries: list[PairEntry]) -> list[str]:
     aggregate = report["aggregate"]
     cut_short = [
-        f"warning: {side} file {warning.describe(name)}"
+        f"warning: {side} file {warning.describe(getattr(entry, side))}"
         for entry in entries
-        for side, name, warnings in zip(
-            SIDES, (entry.left, entry.right), entry.summary.warnings, strict=False
-        )
+        for side, warnings in entry.warnings.items()
         for warning in warnings
         if warning.kind == MISSING_END
     ]
@@ -71,9 +65,9 @@ def problems(report: Mapping[str, Any], entries: list[PairEntry]) -> list[str]:
         f"note: {each['left_artifact']} looks {each['kind']}: {each['detail']}"
         for each in aggregate["suspect_pairs"]
     ]
-    unpairable = [f"unpairable: {e.left}: {e.summary.reason}" for e in entries if e.summary.reason]
+    unpairable = [f"unpairable: {e.left}: {e.reason}" for e in entries if e.reason]
     lines = some(cut_short, "files without @End", "report.json")
-    if slips := sum(any(entry.summary.warnings) for entry in entries):
+    if slips := sum(any(entry.warnings.values()) for entry in entries):
         lines.append(f"note: {slips} pair(s) were read with warnings, which report.json lists")
     for side in SIDES:
         if unpaired := report["unpaired_files"][side]:

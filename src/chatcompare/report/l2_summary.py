@@ -7,7 +7,7 @@ from textwrap import indent
 
 from chatcompare.evaluate.l2.flags import FLAGS
 from chatcompare.evaluate.l2.results import L2XXX, MISSING_MOR, OUTCOMES
-from chatcompare.report.l2_tables import (
+from chatcompare.report.l2_counts import (
     CLEAN_GATE,
     DISPATCH_GATE,
     NO_DATA,

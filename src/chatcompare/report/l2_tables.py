@@ -1,163 +1,140 @@
-"""The per-word and per-pair tables of an L2 evaluation, and its gates."""
+"""The per-word and per-pair tables of an L2 evaluation."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import chain
+from operator import attrgetter
+from typing import NamedTuple
 
-from msgspec import structs
+import numpy as np
 
-from chatcompare.arrays import Memo
-from chatcompare.csv_text import Cell, cells, table, text_cell
-from chatcompare.evaluate.l2.flags import FLAGS, FunctionWords, flags_of
+from chatcompare import tables
+from chatcompare.arrays import Numbering
+from chatcompare.evaluate.l2.flags import FLAGS
 from chatcompare.evaluate.l2.results import (
     L2XXX,
     MISSING_MOR,
     OUTCOMES,
     SPLICED,
-    FileResult,
+    SwitchedWord,
     Tagging,
 )
+from chatcompare.report.l2_counts import Counts
+from chatcompare.schemas import Cell, Label, Schema
+from chatcompare.table_files import write_csv, writing_csv
 
-WORD_COLUMNS = ("file", "pair_key", *Tagging.__struct_fields__, "flags", "line", "speaker")
-PAIR_COLUMNS = (
-    *("pair_key", "files", "at_s_total", "spliced", "splice_rate", "l2xxx", "dispatch_rate"),
-    *("missing_mor", "heuristic_clean", "heuristic_clean_rate"),
-    *(f"flag_{flag}" for flag in FLAGS),
-    "top_pos",
-    *(f"outcome_{outcome}" for outcome in OUTCOMES),
-    "anomaly_rate",
-)
+_FILE: Schema = {"file": Label, "pair_key": Label}
+_TAGGING: Schema = {
+    "effective_lang": Label,
+    "surface": str,
+    "mor_item": str,
+    "pos": Label,
+    "lemma": str,
+    "features": str,
+    "gra_deprel": Label,
+    "status": Label,
+}
+WORD_COLUMNS: Schema = {**_FILE, **_TAGGING, "flags": Label, "line": int, "speaker": Label}
+PAIR_COLUMNS: Schema = {
+    "pair_key": Label,
+    "files": int,
+    "at_s_total": int,
+    "spliced": int,
+    "splice_rate": float,
+    "l2xxx": int,
+    "dispatch_rate": float,
+    "missing_mor": int,
+    "heuristic_clean": int,
+    "heuristic_clean_rate": float,
+    **{f"flag_{flag}": int for flag in FLAGS},
+    "top_pos": str,
+    **{f"outcome_{outcome}": int for outcome in OUTCOMES},
+    "anomaly_rate": float,
+}
 
-PASS, FAIL, NO_DATA = "PASS", "FAIL", "no data"
-DISPATCH_GATE, CLEAN_GATE, PAIR_CLEAN_GATE = 0.99, 0.90, 0.85
-
-_ANOMALIES = OUTCOMES[2:]
-_TOP_POS = 5
-_TAGGINGS_KEPT = 200_000
-
-
-@dataclass
-class Counts:
-    """Of one language pair, or of all."""
-
-    files: int = 0
-    statuses: Counter[str] = field(default_factory=Counter)
-    flags: Counter[str] = field(default_factory=Counter)
-    clean: int = 0
-    parts_of_speech: Counter[str] = field(default_factory=Counter)
-    outcomes: Counter[str] = field(default_factory=Counter)
-
-    @property
-    def words(self) -> int:
-        return self.statuses.total()
-
-    @property
-    def anomalies(self) -> int:
-        return sum(self.outcomes[outcome] for outcome in _ANOMALIES)
-
-    @property
-    def splice_rate(self) -> float | None:
-        return share(self.statuses[SPLICED], self.words)
-
-    @property
-    def dispatch_rate(self) -> float | None:
-        return 1 - self.statuses[L2XXX] / self.words if self.words else None
-
-    @property
-    def clean_rate(self) -> float | None:
-        return share(self.clean, self.words)
-
-    @property
-    def anomaly_rate(self) -> float | None:
-        return share(self.anomalies, self.outcomes.total())
-
-    @property
-    def verdict(self) -> str:
-        """Of the gate for one pair."""
-        both = verdict(self.dispatch_rate, DISPATCH_GATE), verdict(self.clean_rate, PAIR_CLEAN_GATE)
-        return FAIL if FAIL in both else both[0]
-
-    @property
-    def top_pos(self) -> str:
-        ranked = sorted(self.parts_of_speech.items(), key=lambda each: (-each[1], each[0]))
-        return ", ".join(f"{pos}:{count}" for pos, count in ranked[:_TOP_POS])
+_WORDS_AT_ONCE = 50_000
 
 
-def share(part: int, whole: int) -> float | None:
-    return part / whole if whole else None
+class FileWords(NamedTuple):
+    file: str
+    pair_key: str
+    words: list[SwitchedWord]
+    flags: list[tuple[str, ...]]  # Of each word.
 
 
-def verdict(rate: float | None, gate: float) -> str:
-    return NO_DATA if rate is None else PASS if rate >= gate else FAIL
+@contextmanager
+def writing_words(folder: str) -> Iterator[Callable[[FileWords], None]]:
+    """Gives a function that adds a file to per-word.csv and flagged.csv."""
+    waiting: list[FileWords] = []
+    size = 0
+    with (
+        writing_csv(f"{folder}/per-word.csv", WORD_COLUMNS) as write_all,
+        writing_csv(f"{folder}/flagged.csv", WORD_COLUMNS) as write_flagged,
+    ):
+
+        def flush() -> None:
+            write_all(table := _word_table(waiting))
+            flagged = np.fromiter(map(bool, chain(*(each.flags for each in waiting))), np.bool_)
+            rows = tables.numbers(flagged.nonzero()[0])
+            write_flagged({name: column.take(rows) for name, column in table.items()})
+            waiting.clear()
+
+        def add(file: FileWords) -> None:
+            nonlocal size
+            waiting.append(file)
+            size += len(file.words) + 1
+            if size > _WORDS_AT_ONCE:
+                flush()
+                size = 0
+
+        yield add
+        flush()
 
 
-class L2Tables:
-    """Takes the files in order. Flags are set here, so new word lists need no file read again."""
-
-    def __init__(self, function_words: FunctionWords) -> None:
-        self._function_words = function_words
-        self._described: Memo[Tagging, tuple[str, tuple[str, str, tuple[str, ...]]]] = Memo(
-            self._describe
-        )
-        self._sorts: dict[str, Counter[tuple[str, str, tuple[str, ...]]]] = defaultdict(Counter)
-        self._outcomes: dict[str, list[list[int]]] = defaultdict(list)
-
-    def _describe(self, tagging: Tagging) -> tuple[str, tuple[str, str, tuple[str, ...]]]:
-        """A word's cells, and all that the counts need of it."""
-        flags = tuple(flags_of(tagging, self._function_words))
-        row = ",".join(map(text_cell, (*structs.astuple(tagging), ";".join(flags))))
-        return row, (tagging.status, tagging.pos, flags)
-
-    def add(self, file: str, pair_key: str, result: FileResult) -> tuple[bytes, bytes]:
-        """Count a file, and give its rows of per-word.csv and of flagged.csv."""
-        if len(self._described) > _TAGGINGS_KEPT:
-            self._described.clear()
-        described = self._described.each([word.tagging for word in result.words])
-        self._sorts[pair_key].update([sort for _, sort in described])
-        self._outcomes[pair_key].append(result.outcomes)
-        start = cells((file, pair_key))
-        rows = [
-            f"{start},{middle},{word.line},{text_cell(word.speaker)}\n"
-            for word, (middle, _) in zip(result.words, described, strict=True)
-        ]
-        flagged = [row for row, (_, sort) in zip(rows, described, strict=True) if sort[2]]
-        return "".join(rows).encode(), "".join(flagged).encode()
-
-    def pairs(self) -> dict[str, Counts]:
-        return {key: self._counts([key]) for key in sorted(self._outcomes)}
-
-    def overall(self) -> Counts:
-        return self._counts(list(self._outcomes))
-
-    def _counts(self, pair_keys: list[str]) -> Counts:
-        counts = Counts()
-        for key in pair_keys:
-            counts.files += len(self._outcomes[key])
-            counts.outcomes.update(
-                dict(zip(OUTCOMES, map(sum, zip(*self._outcomes[key], strict=True)), strict=True))
+def _word_table(files: list[FileWords]) -> tables.Table:
+    words = list(chain.from_iterable(each.words for each in files))
+    taggings = Numbering[Tagging]()
+    numbers = tables.numbers(
+        np.array(taggings.numbers(map(attrgetter("tagging"), words)), np.int32)
+    )
+    names = tables.from_rows(
+        _FILE, [{"file": each.file, "pair_key": each.pair_key} for each in files]
+    )
+    return {
+        **tables.repeated(names, [len(each.words) for each in files]),
+        **{
+            name: tables.as_labels(tables.texts(list(map(attrgetter(name), taggings.values)))).take(
+                numbers
             )
-            for (status, pos, flags), times in self._sorts[key].items():
-                counts.statuses[status] += times
-                counts.flags.update(dict.fromkeys(flags, times))
-                counts.clean += 0 if flags else times
-                if status == SPLICED:
-                    counts.parts_of_speech[pos] += times
-        return counts
-
-    def pair_table(self) -> bytes:
-        return table(PAIR_COLUMNS, (_pair_row(*each) for each in self.pairs().items()))
+            for name in _TAGGING
+        },
+        "flags": tables.texts([";".join(flags) for each in files for flags in each.flags]),
+        "line": tables.column(int, [word.line for word in words]),
+        "speaker": tables.texts([word.speaker for word in words]),
+    }
 
 
-def _pair_row(key: str, counts: Counts) -> list[Cell]:
-    def rate(value: float | None) -> Cell:
-        return None if value is None else f"{value:.3f}"
+def write_pair_table(folder: str, pairs: Mapping[str, Counts]) -> None:
+    """Rates have three decimals, as batchalign3 writes them."""
+    as_written = {name: str if kind is float else kind for name, kind in PAIR_COLUMNS.items()}
+    write_csv(f"{folder}/per-pair.csv", as_written, (_pair_row(*each) for each in pairs.items()))
 
-    statuses = counts.statuses
-    return [
-        *(key, counts.files, counts.words, statuses[SPLICED], rate(counts.splice_rate)),
-        *(statuses[L2XXX], rate(counts.dispatch_rate), statuses[MISSING_MOR]),
-        *(counts.clean, rate(counts.clean_rate)),
-        *(counts.flags[flag] for flag in FLAGS),
-        counts.top_pos,
-        *(counts.outcomes[outcome] for outcome in OUTCOMES),
-        rate(counts.anomaly_rate),
-    ]
+
+def _pair_row(key: str, counts: Counts) -> dict[str, Cell]:
+    rates = {
+        "splice_rate": counts.splice_rate,
+        "dispatch_rate": counts.dispatch_rate,
+        "heuristic_clean_rate": counts.clean_rate,
+        "anomaly_rate": counts.anomaly_rate,
+    }
+    return {
+        "pair_key": key,
+        "files": counts.files,
+        "at_s_total": counts.words,
+        **{status: counts.statuses[status] for status in (SPLICED, L2XXX, MISSING_MOR)},
+        "heuristic_clean": counts.clean,
+        **{f"flag_{flag}": counts.flags[flag] for flag in FLAGS},
+        "top_pos": counts.top_pos,
+        **{f"outcome_{outcome}": counts.outcomes[outcome] for outcome in OUTCOMES},
+        **{name: f"{rate:.3f}" for name, rate in rates.items() if rate is not None},
+    }

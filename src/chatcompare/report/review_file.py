@@ -1,27 +1,30 @@
 """review/PAIR_ID.json: JSON with one difference a line, so that it can be read in part."""
 
-from collections.abc import Iterator, Mapping, Sequence
-
 import msgspec
 
-from chatcompare.compare.results import pieces
+from chatcompare.compare.mode import Mode
+from chatcompare.files import write_bytes
+from chatcompare.report.pair_entry import OpenPair
 
-_ENCODER = msgspec.json.Encoder()
+_encode = msgspec.json.Encoder().encode
 _END = b"]}\n"
 
 
-def review_chunks(heading: Mapping[str, object], passages: Sequence[object]) -> Iterator[bytes]:
+def write_review(folder: str, mode: Mode, pair: OpenPair) -> None:
+    record, lines = pair.record, pair.record.evidence_lines()
+    outcome = {"outcome": "unpairable", "reason": record.reason}
     top = {
-        "pair_id": heading["pair_id"],
+        **pair.entry.files,
         "evidence_only": True,
-        **heading,
-        "difference_count": len(passages),
+        "subject": mode.subject,
+        **(outcome if record.reason else {"outcome": "compared", **record.warnings_by_key()}),
+        "difference_count": (count := lines.count(b"\n")),
     }
-    yield _ENCODER.encode(top).removesuffix(b"}") + b',"differences":[\n'
-    for piece in pieces(slice(0, len(passages))):
-        yield b",\n".join(map(_ENCODER.encode, passages[piece]))
-        yield b",\n" if piece.stop < len(passages) else b"\n"
-    yield _END
+    start = _encode(top).removesuffix(b"}") + b',"differences":[\n'
+    write_bytes(
+        f"{folder}/review/{pair.entry.pair_id}.json",
+        start + lines.replace(b"\n", b",\n", count - 1) + _END,
+    )
 
 
 def read_review(path: str, max_bytes: int) -> bytes:

@@ -1,20 +1,11 @@
 """The form of a manifest, and of the provenance that users give for one."""
 
-import unicodedata
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, StrictInt, model_validator
 
 from chatcompare.runs.provenance import IDENTITY_KEYS, Provenance
-from chatcompare.validation import Settings
-
-
-def _identifier(text: str) -> str:
-    if not text or text != text.strip():
-        raise ValueError(f"{text!r} must not be empty, or start or end with white space")
-    if not text.isprintable() and any(unicodedata.category(each) in ("Cc", "Cs") for each in text):
-        raise ValueError(f"{text!r} must not hold a control character")
-    return text
+from chatcompare.validation import Identifier, Settings
 
 
 def _relative_path(text: str) -> str:
@@ -30,7 +21,6 @@ def _version_one(version: int) -> int:
     return version
 
 
-Identifier = Annotated[str, AfterValidator(_identifier)]
 RelativePath = Annotated[str, AfterValidator(_relative_path)]
 SchemaVersion = Annotated[StrictInt, AfterValidator(_version_one)]
 

@@ -4,33 +4,39 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 
-from chatcompare.chat.words import fold, read_word
-from chatcompare.compare.modes import SIDES
-from chatcompare.compare.options import DEFAULT_REVIEW_THRESHOLD_MS, Options, Scoring
+from chatcompare.compare.mode import SIDES
+from chatcompare.compare.modes import MODES
 from chatcompare.errors import InputError
-from chatcompare.files import printable, read_input
-from chatcompare.pipeline.comparison.assembly import comparison_job, resolved
-from chatcompare.pipeline.comparison.planner import PlannedSide
+from chatcompare.files import printable, read_input, read_text
+from chatcompare.pipeline.comparison.option_keys import as_plan_keys, options_of
+from chatcompare.pipeline.comparison.plan_schema import Plan, Side, check_plan
+from chatcompare.pipeline.comparison.planner import ComparisonPlanner, PlannedSide
 from chatcompare.pipeline.model import Job
 from chatcompare.runs.listing import Root, check_root
 from chatcompare.runs.manifest import Pinned
 from chatcompare.runs.manifest_schema import ManifestFile
+from chatcompare.runs.output import check_output
 from chatcompare.runs.pairing import TRANSCRIPT_SUFFIXES, FilePair, PairingRules
-from chatcompare.runs.plan_schema import PairOptions, Plan, Side, Transcription, read_plan
 from chatcompare.runs.provenance import UNSPECIFIED, Provenance
-from chatcompare.validation import validate, validate_json
+from chatcompare.validation import parse_toml, validate_json
 
 
 def job_from_plan_file(path: str, modes: Sequence[str], output: str | None = None) -> Job:
     """`output`, if given, stands in for the plan's."""
-    job = _job(read_plan(path), printable(path), os.path.dirname(path), modes, output)
+    place = printable(path)
+    plan = check_plan(parse_toml(read_text(path), place), place)
+    job = _job(plan, place, os.path.dirname(path), modes, output)
     job.settings_files.append(path)
     return job
 
 
-def job_from_plan_table(table: dict[str, object], modes: Sequence[str], place: str) -> Job:
-    """`place` says where the user gave its keys."""
-    return _job(validate(Plan, table, place), place, "", modes, None)
+def job_from_folders(
+    left: str, right: str, output: str, modes: Sequence[str], place: str, /, **keys: object
+) -> Job:
+    """`keys` are a plan's others, as `as_plan_keys` takes them; `place` is where they stood."""
+    table = as_plan_keys(keys, left={"artifacts": left}, right={"artifacts": right})
+    plan = check_plan(table | {"schema_version": 1, "output": output}, place)
+    return _job(plan, place, "", modes, None)
 
 
 def _job(plan: Plan, place: str, base: str, modes: Sequence[str], output: str | None) -> Job:
@@ -40,22 +46,35 @@ def _job(plan: Plan, place: str, base: str, modes: Sequence[str], output: str | 
         raise InputError(
             f"{place}: both sides have the run_id {left.provenance.run_id!r}; give each run its own"
         )
-    output = output or resolved(base, plan.output)
-    rules = _pairing_rules(plan, place)
-    return comparison_job(modes, plan.pairing, (left, right), rules, plan_options(plan), output)
+    output = output or _resolved(base, plan.output)
+    sides = left, right
+    check_output(output, [side.root.path for side in sides], f"{place}: output")
+    options = {name: options_of(plan, MODES[name]) for name in modes}
+    planner = ComparisonPlanner(
+        options, plan.pairing, plan.token_rows, sides, _pairing_rules(plan, place)
+    )
+    manifests = [side.pinned.path for side in sides if side.pinned]
+    return Job([side.files_to_hash() for side in sides], output, planner, manifests)
+
+
+def _resolved(base: str, path: str) -> str:
+    """Without `..`, unless a link on the way gives it another meaning."""
+    joined = os.path.join(base, path)
+    short = os.path.normpath(joined)
+    return short if os.path.realpath(short) == os.path.realpath(joined) else joined
 
 
 def _side(name: str, plan: Plan, place: str, base: str) -> PlannedSide:
     side: Side = getattr(plan, name)
     listed = tuple(getattr(pair, name) for pair in plan.pairs)
-    root = Root(resolved(base, side.artifacts), TRANSCRIPT_SUFFIXES, listed)
+    root = Root(_resolved(base, side.artifacts), TRANSCRIPT_SUFFIXES, listed)
     check_root(root.path, f"{place}: {name}.artifacts")
     if side.manifest is None:
         identity = side.identity.as_table() if side.identity else {"kind": UNSPECIFIED}
         return PlannedSide(
             root, Provenance(side.run_id or name, identity, side.source_id or "", {})
         )
-    path = resolved(base, side.manifest)
+    path = _resolved(base, side.manifest)
     if not os.path.lexists(path):
         raise InputError(
             f"{place}: {name}.manifest: {printable(path)} does not exist; author it first, "
@@ -101,32 +120,3 @@ def _pairing_rules(plan: Plan, place: str) -> PairingRules:
     held_out = [(each.left, each.reason) for each in plan.held_out]
     match = plan.match or (None if listed else "path")
     return PairingRules(place, listed, match, plan.ignore, held_out, plan.groups)
-
-
-def plan_options(plan: PairOptions) -> Options:
-    """The run-wide options, in a form that is equal whenever the results are."""
-    transcription = plan.transcription or Transcription()
-    equivalences = {
-        _as_compared(word): tuple(map(_as_compared, words))
-        for word, words in transcription.equivalences.items()
-    }
-    scoring = Scoring(
-        transcription.words,
-        transcription.unit,
-        tuple(sorted(set(transcription.normalize))),
-        tuple(sorted(equivalences.items())),
-        tuple(sorted(set(map(_as_compared, plan.exclusion_tokens)))),
-    )
-    threshold = plan.alignment.review_threshold_ms if plan.alignment else None
-    speaker_map = tuple(sorted((plan.speaker_map or {}).items()))
-    return Options(
-        speaker_map,
-        bool(speaker_map),
-        scoring,
-        DEFAULT_REVIEW_THRESHOLD_MS if threshold is None else threshold,
-    )
-
-
-def _as_compared(word: str) -> str:
-    """A word from a plan may be typed as in a transcript: `&-Um` means `um`."""
-    return fold(read_word(word).text or word)

@@ -7,18 +7,19 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from blake3 import blake3
-from msgspec import structs, to_builtins
 
 from chatcompare.chat.pid import read_pid
-from chatcompare.compare.modes import ALIGN, MODES, SIDES, TRANSCRIBE, Mode
-from chatcompare.compare.options import Options, SpeakerMap
+from chatcompare.compare.mode import SIDES, Mode
+from chatcompare.compare.modes import MODES
+from chatcompare.compare.options import Options
+from chatcompare.pipeline.comparison.option_keys import option_keys
 from chatcompare.pipeline.model import Item, Loaded, Run
 from chatcompare.runs.identity import identity, pretty_json
 from chatcompare.runs.listing import Listing, Root, Source
 from chatcompare.runs.manifest import Manifest, Pinned, require_files, transcripts_manifest
 from chatcompare.runs.pairing import FilePair, Pairing, PairingRules, pair_files
 from chatcompare.runs.provenance import Provenance
-from chatcompare.version import ALGORITHM_VERSIONS, REPORT_VERSION
+from chatcompare.version import report_code_digest, result_code_digest
 
 if TYPE_CHECKING:
     from chatcompare.chat.lexicon import Lexicon
@@ -52,7 +53,7 @@ class PairTask:
         return MODES[self.mode].seconds_per_megabyte
 
     def compute(self, group: list[Loaded], lexicon: Lexicon) -> Iterator[Record]:
-        from chatcompare.pipeline.comparison.pair_record import compare_pairs
+        from chatcompare.pipeline.comparison.computing import compare_pairs
 
         return compare_pairs(group, lexicon, MODES[self.mode], self.options)
 
@@ -64,18 +65,18 @@ class ComparisonReport:
     pairs: list[FilePair]
 
     def write(self, run: Run, records: Iterator[Record], folder: str) -> Findings:
-        from chatcompare.pipeline.comparison.publishing import write_comparison
+        from chatcompare.pipeline.comparison.publishing import publish_comparison
 
-        return write_comparison(self, run, records, folder)
+        return publish_comparison(MODES[self.mode], self.heading, self.pairs, run, records, folder)
 
 
 @dataclass(frozen=True)
 class ComparisonPlanner:
-    modes: list[Mode]
+    options: dict[str, Options]  # By mode.
     pairing: str
+    token_rows: str
     sides: tuple[PlannedSide, PlannedSide]
     rules: PairingRules
-    options: Options
 
     def plan(self, listings: list[Listing]) -> list[Run]:
         manifests = list(map(PlannedSide.manifest, self.sides, listings))
@@ -90,7 +91,10 @@ class ComparisonPlanner:
             for side, listing in zip(SIDES, listings, strict=True)
         }
         pairing = pair_files(self.rules, sources, read_pid)
-        return [self._run(mode, pairing, sources, manifests, extra_files) for mode in self.modes]
+        return [
+            self._run(MODES[name], pairing, sources, manifests, extra_files)
+            for name in self.options
+        ]
 
     def _run(
         self,
@@ -100,18 +104,17 @@ class ComparisonPlanner:
         manifests: list[Manifest],
         extra_files: dict[str, bytes],
     ) -> Run:
-        version = ALGORITHM_VERSIONS[mode.name]
-        run_wide: SpeakerMap = ()
-        tasks = {run_wide: self._task(mode, run_wide)}
+        tasks = {
+            own: self._task(mode, own)
+            for own in {(), *(each.speaker_map for each in pairing.pairs)}
+        }
         items = []
         for pair in pairing.pairs:
-            if pair.speaker_map not in tasks:
-                tasks[pair.speaker_map] = self._task(mode, pair.speaker_map)
             task, options = tasks[pair.speaker_map]
             files = sources["left"][pair.left], sources["right"][pair.right]
             facts = {
                 "subject": mode.subject,
-                "algorithm_version": version,
+                "code": result_code_digest(),
                 "files": [(file.name, file.blake3 or file.error) for file in files],
                 "options": options,
             }
@@ -120,8 +123,7 @@ class ComparisonPlanner:
         heading = {
             "subject": mode.subject,
             "pairing": self.pairing,
-            "options": _shown(tasks[run_wide][1])
-            | {"match": self.rules.match, "ignore": self.rules.ignore},
+            "options": self._shown_options(mode),
             "manifests": manifests,
             "unpaired_files": pairing.unpaired,
             "ignored_files": pairing.ignored,
@@ -130,36 +132,32 @@ class ComparisonPlanner:
             (item.id, pair.held_out, pair.group)
             for item, pair in zip(items, pairing.pairs, strict=True)
         ]
-        run_id = identity(
-            {"versions": (version, REPORT_VERSION), "heading": heading, "pairs": labels}
-        )
+        run_id = identity({"code": report_code_digest(), "heading": heading, "pairs": labels})
         first_keys = {
             "tool": "chatcompare",
             "schema_version": 1,
-            "algorithm_version": version,
+            "algorithm_version": mode.version,
+            "code_digest": result_code_digest(),
             "comparison_id": run_id,
         }
         report = ComparisonReport(mode.name, first_keys | heading, pairing.pairs)
         return Run(mode.name, f"compare-runs {mode.subject}", run_id, items, report, extra_files)
 
-    def _task(self, mode: Mode, speaker_map: SpeakerMap) -> tuple[PairTask, dict[str, Any]]:
-        """The task, and those of its options that can change this mode's result."""
-        options = self.options
+    def _task(
+        self, mode: Mode, speaker_map: tuple[tuple[str, str], ...]
+    ) -> tuple[PairTask, dict[str, Any]]:
+        """For the pairs with this map of their own: the task, and its options as data."""
+        options = self.options[mode.name]
         if speaker_map:
-            options = structs.replace(options, speaker_map=speaker_map, skip_absent_speakers=False)
-        relevant: dict[str, Any] = {
-            "speaker_map": dict(options.speaker_map) or None,
-            "skip_absent_speakers": options.skip_absent_speakers,
+            own = {"speaker_map": dict(speaker_map), "skip_absent_speakers": False}
+            options = options.model_copy(update=own)
+        return PairTask(mode.name, options), options.model_dump(mode="json")
+
+    def _shown_options(self, mode: Mode) -> dict[str, Any]:
+        given = {each.name for each in option_keys(mode)}
+        return {
+            **self.options[mode.name].model_dump(mode="json", include=given),
+            "match": self.rules.match,
+            "ignore": self.rules.ignore,
+            **({"token_rows": self.token_rows} if mode.token_columns else {}),
         }
-        if mode.name == TRANSCRIBE.name:
-            relevant |= to_builtins(options.scoring) | {
-                "equivalences": dict(options.scoring.equivalences)
-            }
-        if mode.name == ALIGN.name:
-            relevant["review_threshold_ms"] = options.review_threshold_ms
-        return PairTask(mode.name, options), relevant
-
-
-def _shown(options: dict[str, Any]) -> dict[str, Any]:
-    """As the plan has them: whether a map is run-wide bears on a result, but is no key of it."""
-    return {key: value for key, value in options.items() if key != "skip_absent_speakers"}

@@ -11,7 +11,7 @@ from chatcompare.evaluate.l2.results import FileResult
 from chatcompare.evaluate.l2.words import analyse
 from chatcompare.pipeline.model import Loaded, Unread
 from chatcompare.pipeline.reading import read_together
-from chatcompare.runs.store import Part, Record
+from chatcompare.runs.store import Record
 
 
 def analyse_files(group: list[Loaded], lexicon: Lexicon) -> Iterator[Record]:
@@ -19,7 +19,7 @@ def analyse_files(group: list[Loaded], lexicon: Lexicon) -> Iterator[Record]:
         results = analyse(together[0])
     else:
         results = [_analyse_alone(each.contents[0], lexicon) for each in group]
-    return (Record(b"", {"result": Part.of([msgspec.msgpack.encode(each)])}) for each in results)
+    return map(msgspec.msgpack.encode, results)
 
 
 def _analyse_alone(data: bytes | Unread, lexicon: Lexicon) -> FileResult:

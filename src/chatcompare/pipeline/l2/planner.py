@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 
 from chatcompare.errors import InputError
 from chatcompare.files import printable
+from chatcompare.pipeline.l2.publishing import L2Report
 from chatcompare.pipeline.l2.selection import EvalSet, Selection, select
 from chatcompare.pipeline.model import Item, Loaded, Run
 from chatcompare.runs.identity import identity
 from chatcompare.runs.listing import Listing
 from chatcompare.runs.store import Record
-from chatcompare.version import ALGORITHM_VERSIONS, REPORT_VERSION
+from chatcompare.version import report_code_digest, result_code_digest
 
 if TYPE_CHECKING:
     from chatcompare.chat.lexicon import Lexicon
-    from chatcompare.runs.outcome import Findings
 
 KIND = "l2_morphotag"
 
@@ -29,25 +29,6 @@ class FileTask:
         from chatcompare.pipeline.l2.file_record import analyse_files
 
         return analyse_files(group, lexicon)
-
-
-@dataclass(frozen=True)
-class L2Report:
-    """All that the report depends on, besides the files."""
-
-    input: str
-    eval_set: str | None
-    function_words_file: str | None
-    function_words: dict[str, list[str]]
-    pair_keys: dict[str, str]  # Empty without an eval set.
-    missing: list[str]  # Messages, one for each entry that has no file.
-    unlisted: list[str]
-    strict: bool
-
-    def write(self, run: Run, records: Iterator[Record], folder: str) -> Findings:
-        from chatcompare.pipeline.l2.publishing import write_l2
-
-        return write_l2(self, run, records, folder)
 
 
 @dataclass(frozen=True)
@@ -71,7 +52,7 @@ class L2Planner:
             named = f" that {eval_set.name} names" if eval_set else ""
             raise InputError(f"{folder} holds no .cha file{named}; check the folder")
 
-        version, task = ALGORITHM_VERSIONS[KIND], FileTask()
+        version, task = result_code_digest(), FileTask()
         items = [
             Item(identity((KIND, version, each.blake3 or each.error)), (each,), task)
             for each in sources
@@ -91,4 +72,8 @@ class L2Planner:
             self.strict,
         )
         files = [(source.name, item.id) for source, item in zip(sources, items, strict=True)]
-        return [Run(KIND, "l2-morphotag", identity((REPORT_VERSION, report, files)), items, report)]
+        return [
+            Run(
+                KIND, "l2-morphotag", identity((report_code_digest(), report, files)), items, report
+            )
+        ]

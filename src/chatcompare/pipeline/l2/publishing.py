@@ -2,20 +2,15 @@
 
 import shlex
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import msgspec
 
 from chatcompare.chat.diagnostics import MISSING_END, WARNINGS
-from chatcompare.csv_text import table
 from chatcompare.errors import BAD_INPUT, CHECK_FAILED
 from chatcompare.evaluate.l2.results import FileResult
-from chatcompare.files import open_for_writing, write_bytes
-from chatcompare.pipeline.l2.planner import L2Report
+from chatcompare.files import write_bytes
 from chatcompare.pipeline.model import Run
-from chatcompare.report.headline import some
-from chatcompare.report.l2_summary import L2Summary, headline, summary_markdown
-from chatcompare.report.l2_tables import FAIL, WORD_COLUMNS, L2Tables
-from chatcompare.report.page import l2_page
 from chatcompare.runs.outcome import Findings
 from chatcompare.runs.store import Record
 
@@ -24,43 +19,60 @@ _NO_LANGUAGE = "und"
 _decode = msgspec.msgpack.Decoder(FileResult).decode
 
 
-def write_l2(report: L2Report, run: Run, records: Iterator[Record], folder: str) -> Findings:
-    tables = L2Tables(
+@dataclass(frozen=True)
+class L2Report:
+    """All that the report depends on, besides the files."""
+
+    input: str
+    eval_set: str | None
+    function_words_file: str | None
+    function_words: dict[str, list[str]]
+    pair_keys: dict[str, str]  # Empty without an eval set.
+    missing: list[str]  # Messages, one for each entry that has no file.
+    unlisted: list[str]
+    strict: bool
+
+    def write(self, run: Run, records: Iterator[Record], folder: str) -> Findings:
+        return _write(self, run, records, folder)
+
+
+def _write(report: L2Report, run: Run, records: Iterator[Record], folder: str) -> Findings:
+    from chatcompare.report.headline import some
+    from chatcompare.report.l2_counts import FAIL, L2Tally
+    from chatcompare.report.l2_summary import L2Summary, headline, summary_markdown
+    from chatcompare.report.l2_tables import FileWords, write_pair_table, writing_words
+    from chatcompare.report.page.l2 import render_l2
+
+    tally = L2Tally(
         {language: frozenset(words) for language, words in report.function_words.items()}
     )
     unreadable, warnings = [], []
-    with (
-        open_for_writing(f"{folder}/per-word.csv") as all_words,
-        open_for_writing(f"{folder}/flagged.csv") as flagged,
-    ):
-        all_words(table(WORD_COLUMNS))
-        flagged(table(WORD_COLUMNS))
+    with writing_words(folder) as add_words:
         for item, record in zip(run.items, records, strict=True):
-            name, result = item.sources[0].name, _decode(record.parts["result"].joined())
+            name, result = item.sources[0].name, _decode(record)
             if result.error:
                 unreadable.append(name + result.error)
                 continue
             if result.ends_early:
                 warnings.append(f"{name}: {WARNINGS[MISSING_END]}")
             declared = ",".join(sorted(set(result.languages))) or _NO_LANGUAGE
-            rows, flagged_rows = tables.add(name, report.pair_keys.get(name, declared), result)
-            all_words(rows)
-            flagged(flagged_rows)
+            pair_key = report.pair_keys.get(name, declared)
+            add_words(FileWords(name, pair_key, result.words, tally.add(pair_key, result)))
 
     left_out = [*report.missing, *unreadable]
     summary = L2Summary(
         report.input,
         report.eval_set,
         _command(report),
-        tables.pairs(),
-        tables.overall(),
+        tally.pairs(),
+        tally.overall(),
         left_out,
         warnings,
         report.unlisted,
     )
-    write_bytes(f"{folder}/per-pair.csv", tables.pair_table())
+    write_pair_table(folder, summary.pairs)
     write_bytes(f"{folder}/summary.md", summary_markdown(summary).encode())
-    write_bytes(f"{folder}/report.html", l2_page(summary, folder))
+    write_bytes(f"{folder}/report.html", render_l2(summary, folder))
 
     problems = some([f"warning: {each}" for each in warnings], "files without @End", "summary.md")
     if report.unlisted:

@@ -7,18 +7,18 @@ from dataclasses import dataclass
 
 import msgspec
 
-from chatcompare.csv_text import Cell, table
 from chatcompare.errors import BAD_INPUT, CHECK_FAILED, InputError
 from chatcompare.files import printable, write_bytes
 from chatcompare.pipeline.model import Item, Run
 from chatcompare.pipeline.replay.discovery import Recording, find_recordings
-from chatcompare.pipeline.replay.tasks import Replayed, ReplayTask
+from chatcompare.pipeline.replay.tasks import Replayed, ReplayTask, summary_columns
 from chatcompare.report.headline import some
 from chatcompare.runs.identity import identity
 from chatcompare.runs.listing import Listing
 from chatcompare.runs.outcome import Findings
 from chatcompare.runs.store import Record
-from chatcompare.version import ALGORITHM_VERSIONS, BUILD, REPORT_VERSION
+from chatcompare.schemas import Cell, Schema
+from chatcompare.version import BUILD, report_code_digest, result_code_digest
 
 _EXIT_CODES = {"different": CHECK_FAILED} | dict.fromkeys(
     ("refused", "incomplete", "ambiguous"), BAD_INPUT
@@ -28,39 +28,38 @@ _EXIT_CODES = {"different": CHECK_FAILED} | dict.fromkeys(
 @dataclass(frozen=True)
 class ReplayReport:
     recordings: list[Recording]
-    columns: tuple[str, ...]
+    columns: Schema
 
     def write(self, run: Run, records: Iterator[Record], folder: str) -> Findings:
-        rows: list[list[Cell]] = []
+        from chatcompare.table_files import write_csv
+
+        rows: list[dict[str, Cell]] = []
         outcomes: Counter[str] = Counter()
         problems, warnings = [], []
         for recording in self.recordings:
             replayed, report = Replayed(recording.outcome, recording.problem), None
             if recording.sources:
-                record = next(records)
-                replayed = msgspec.msgpack.decode(record.summary, type=Replayed)
-                if "report" in record.parts:
+                replayed = msgspec.msgpack.decode(next(records), type=Replayed)
+                if replayed.report is not None:
                     report = f"reports/{recording.stem}_{recording.naming.name}_replay.json"
                     os.makedirs(os.path.dirname(f"{folder}/{report}"), exist_ok=True)
-                    write_bytes(f"{folder}/{report}", record.parts["report"].joined())
+                    write_bytes(f"{folder}/{report}", replayed.report)
             outcomes[replayed.outcome] += 1
             if replayed.outcome in _EXIT_CODES:
                 problems.append(f"{replayed.outcome}: {replayed.detail}")
             elif replayed.detail:
                 warnings.append(f"warning: {replayed.detail}")
-            figures = map(replayed.figures.get, self.columns)
             rows.append(
-                [
-                    recording.stem,
-                    recording.naming.name,
-                    replayed.outcome,
-                    *figures,
-                    report,
-                    replayed.detail,
-                ]
+                {
+                    "recording": recording.stem,
+                    "pass": recording.naming.name,
+                    "outcome": replayed.outcome,
+                    **replayed.figures,
+                    "report": report,
+                    "detail": replayed.detail,
+                }
             )
-        columns = ("recording", "pass", "outcome", *self.columns, "report", "detail")
-        write_bytes(f"{folder}/summary.csv", table(columns, rows))
+        write_csv(f"{folder}/summary.csv", summary_columns(self.columns), rows)
         return Findings(
             [", ".join(f"{count} {outcome}" for outcome, count in sorted(outcomes.items()))],
             [
@@ -97,7 +96,7 @@ class ReplayPlanner:
             )
         found.sort(key=lambda each: each[0].stem)
         # A report names its files and the build, so these are part of its identity.
-        versions = (self.kind, ALGORITHM_VERSIONS[self.kind], BUILD)
+        versions = (self.kind, result_code_digest(), BUILD)
         options = {task.naming.name: identity(task) for task in self.tasks}
         items = [
             Item(
@@ -117,6 +116,6 @@ class ReplayPlanner:
         problems = [
             (each.stem, each.naming.name, each.problem) for each, _ in found if each.problem
         ]
-        run_id = identity((versions, REPORT_VERSION, [item.id for item in items], problems))
+        run_id = identity((versions, report_code_digest(), [item.id for item in items], problems))
         report = ReplayReport([each for each, _ in found], self.tasks[0].columns)
         return [Run(self.kind, self.kind.replace("_", "-"), run_id, items, report)]

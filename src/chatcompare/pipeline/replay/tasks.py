@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 
 import msgspec
 
-from chatcompare.csv_text import Cell
 from chatcompare.errors import InputError
 from chatcompare.evaluate.artifacts import Artifact
 from chatcompare.pipeline.model import Item, Loaded, Unread
 from chatcompare.pipeline.replay.discovery import Naming
-from chatcompare.runs.store import Part, Record
+from chatcompare.runs.store import Record
+from chatcompare.schemas import Cell, Label, Schema
 
 if TYPE_CHECKING:
     from chatcompare.chat.lexicon import Lexicon
@@ -33,30 +33,53 @@ PRE_ASR = Naming(
 )
 
 
+_UTR_COUNTS = (
+    *("utterances", "matched", "unmatched", "no_alignable_words"),
+    *("excluded_marked_overlap", "chat_words", "asr_words", "matched_words"),
+    *("positive_proposals", "non_positive_proposals"),
+)
+_UTR_COLUMNS: Schema = {"strategy": Label, **dict.fromkeys(_UTR_COUNTS, int)}
+_UTSEG_COUNTS = (
+    "bound_items",
+    "utterances",
+    "recomputed_lines",
+    "retained_lines",
+    "first_difference",
+)
+_UTSEG_COLUMNS: Schema = {"language": Label, **dict.fromkeys(_UTSEG_COUNTS, int)}
+
+
+def summary_columns(own: Schema) -> Schema:
+    return {"recording": str, "pass": Label, "outcome": Label, **own, "report": str, "detail": str}
+
+
+SUMMARY_COLUMNS = summary_columns({**_UTR_COLUMNS, **_UTSEG_COLUMNS})  # Of either replay.
+
+
 class Replayed(msgspec.Struct):
     outcome: str
     detail: str = ""
     figures: dict[str, Cell] = {}
+    report: bytes | None = None
 
 
 class ReplayTask:
     naming: ClassVar[Naming]
-    columns: ClassVar[tuple[str, ...]]
+    columns: ClassVar[Schema]
     seconds_per_megabyte = 0.5
 
     def compute(self, group: list[Loaded], lexicon: Lexicon) -> Iterator[Record]:
-        return (self._record(*each) for each in group)
+        return (msgspec.msgpack.encode(self._replayed(*each)) for each in group)
 
-    def _record(self, item: Item, contents: list[bytes | Unread]) -> Record:
+    def _replayed(self, item: Item, contents: list[bytes | Unread]) -> Replayed:
         """A refusal is a result too, so that the other recordings carry on."""
         try:
             artifacts = list(map(_artifact, (source.name for source in item.sources), contents))
-            replayed, report = self.replay(artifacts)
+            return self.replay(artifacts)
         except InputError as error:
-            return Record(msgspec.msgpack.encode(Replayed("refused", str(error))), {})
-        return Record(msgspec.msgpack.encode(replayed), {"report": Part.of([report])})
+            return Replayed("refused", str(error))
 
-    def replay(self, artifacts: list[Artifact]) -> tuple[Replayed, bytes]:
+    def replay(self, artifacts: list[Artifact]) -> Replayed:
         raise NotImplementedError
 
 
@@ -72,13 +95,9 @@ class UtrTask(ReplayTask):
     participation: Literal["all-utterances", "exclude-marked-overlap"]
 
     naming = UTR
-    columns = (
-        *("strategy", "utterances", "matched", "unmatched", "no_alignable_words"),
-        *("excluded_marked_overlap", "chat_words", "asr_words", "matched_words"),
-        *("positive_proposals", "non_positive_proposals"),
-    )
+    columns = _UTR_COLUMNS
 
-    def replay(self, artifacts: list[Artifact]) -> tuple[Replayed, bytes]:
+    def replay(self, artifacts: list[Artifact]) -> Replayed:
         from chatcompare.evaluate.utr import replay_alignment
 
         chat, tokens = artifacts
@@ -86,32 +105,25 @@ class UtrTask(ReplayTask):
             chat, tokens, fuzzy_threshold=self.fuzzy_threshold, participation=self.participation
         )
         warnings = "; ".join(warning.describe(chat.path) for warning in replay.warnings)
-        return Replayed("replayed", warnings, asdict(replay.counts)), replay.report
+        return Replayed("replayed", warnings, asdict(replay.counts), replay.report)
 
 
 class _UtsegTask(ReplayTask):
-    columns = (
-        "language",
-        "bound_items",
-        "utterances",
-        "recomputed_lines",
-        "retained_lines",
-        "first_difference",
-    )
+    columns = _UTSEG_COLUMNS
 
-    def conclude(self, replay: Replay) -> tuple[Replayed, bytes]:
+    def conclude(self, replay: Replay) -> Replayed:
         detail = "; ".join(filter(None, (replay.difference.partition("\n")[0], *replay.warnings)))
         figures = {column: getattr(replay, column) for column in self.columns}
         return Replayed(
-            "reproduced" if replay.reproduced else "different", detail, figures
-        ), replay.report
+            "reproduced" if replay.reproduced else "different", detail, figures, replay.report
+        )
 
 
 @dataclass(frozen=True)
 class PostChatTask(_UtsegTask):
     naming = POST_CHAT
 
-    def replay(self, artifacts: list[Artifact]) -> tuple[Replayed, bytes]:
+    def replay(self, artifacts: list[Artifact]) -> Replayed:
         from chatcompare.evaluate.utseg import replay_post_chat
 
         return self.conclude(replay_post_chat(*artifacts))
@@ -125,7 +137,7 @@ class PreAsrTask(_UtsegTask):
 
     naming = PRE_ASR
 
-    def replay(self, artifacts: list[Artifact]) -> tuple[Replayed, bytes]:
+    def replay(self, artifacts: list[Artifact]) -> Replayed:
         from chatcompare.evaluate.utseg import replay_pre_asr, retained_options
 
         response, evidence, retained, *turns = artifacts

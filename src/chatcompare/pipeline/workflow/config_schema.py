@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from chatcompare.compare.modes import ModeName
+from chatcompare.compare.modes import MODES
 from chatcompare.errors import InputError
-from chatcompare.pipeline.comparison.assembly import job_from_folders
-from chatcompare.pipeline.comparison.loading import job_from_plan_file
+from chatcompare.pipeline.comparison.loading import job_from_folders, job_from_plan_file
 from chatcompare.pipeline.fixtures.settings import FixtureSettings
 from chatcompare.pipeline.l2.loading import L2Settings, l2_job
 from chatcompare.pipeline.model import Job
@@ -26,6 +25,15 @@ _RESULTS = "results"
 
 def _listed(given: object) -> object:
     return [each.strip() for each in given.split(",")] if isinstance(given, str) else given
+
+
+def _known_mode(name: str) -> str:
+    if name not in MODES:
+        raise ValueError(f"should be one of {', '.join(MODES)}, not {name!r}")
+    return name
+
+
+ModeName = Annotated[str, AfterValidator(_known_mode)]
 
 
 class ComparisonEntry(Settings):

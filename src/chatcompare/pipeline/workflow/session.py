@@ -23,7 +23,7 @@ from chatcompare.pipeline.workflow.receipts import PendingReceipt, snapshot, sti
 from chatcompare.pipeline.workflow.work_files import FAILURE, Errand, Message, Order, load, save
 from chatcompare.runs.batching import Sizing
 from chatcompare.runs.listing import Root
-from chatcompare.version import ALGORITHM_VERSIONS, BUILD, REPORT_VERSION, has_opencc
+from chatcompare.version import has_opencc, report_code_digest
 
 if TYPE_CHECKING:
     from chatcompare.pipeline.workflow.config_schema import CheckedConfig
@@ -69,7 +69,7 @@ class Session:
         return [self._outcomes[each] for each in self._entries[target] if isinstance(each, str)]
 
     def _order(self, target: str) -> list[Message | str]:
-        program = (BUILD, ALGORITHM_VERSIONS, REPORT_VERSION, has_opencc())
+        program = (report_code_digest(), has_opencc())
         facts = (program, os.getcwd(), target, self._config.keys)
         key = blake3(ascii(facts).encode()).hexdigest()[:32]
         index = os.path.join(self._folder, "receipts", key)

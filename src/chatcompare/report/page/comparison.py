@@ -1,25 +1,18 @@
 """The page of a whole comparison."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import chain
-from math import isnan
-from operator import itemgetter
-
-import numpy as np
 
 from chatcompare.chat.diagnostics import WARNINGS
-from chatcompare.compare.modes import TRANSCRIBE, Mode
-from chatcompare.report.bootstrap import rates_of
+from chatcompare.compare.mode import Mode, Rate
 from chatcompare.report.headline import format_value
 from chatcompare.report.page.document import PLAIN_ROWS, Summary, document
 from chatcompare.report.page.embedding import clipped, listing
 from chatcompare.report.page.evidence import ID_LENGTH, shared_evidence
 from chatcompare.report.page.pooled import Report, files_left_out, pooled_figures, settings
 from chatcompare.report.page.rates import cards, describe_mode, row_counts
-from chatcompare.report.pair_summary import PairEntry
+from chatcompare.report.pair_entry import PairEntry
 
-PAIR_SCRIPTS = ("passages.js", "pair.js")
 AGREEMENT_ONLY = "These figures measure agreement. They do not say which side is right."
 
 _INCLUDED_BYTES = 5_500_000
@@ -28,53 +21,58 @@ _CURVE_POINTS = 150
 _SUSPECTS_FIRST = 30
 
 
+def pair_scripts(mode: Mode) -> tuple[str, ...]:
+    return "passages.js", "pair.js", "statistics.js", *filter(None, [mode.view])
+
+
 def render_run(mode: Mode, report: Report, entries: list[PairEntry], folder: str) -> bytes:
+    """`report` is report.json without `pairs`; `folder` already holds review/."""
     aggregate = report["aggregate"]
-    compared = [entry for entry in entries if entry.summary.tally]
-    included, rates = _by_divergence(mode, [each for each in compared if each.held_out is None])
-    held_out, _ = _by_divergence(mode, [each for each in compared if each.held_out is not None])
-    unpairable = [entry for entry in entries if not entry.summary.tally]
-    plain_table = _plain_table(mode, included, rates)
+    lead, counts = mode.headline_rates(aggregate)[0], row_counts(mode, aggregate)
+    compared = [entry for entry in entries if entry.counts]
+    included, rates = _by_divergence(lead, [each for each in compared if each.held_out is None])
+    held_out, _ = _by_divergence(lead, [each for each in compared if each.held_out is not None])
+    unpairable = [entry for entry in entries if not entry.counts]
+    plain_table = _plain_table(lead, included, rates)
 
     # A suspect's rate may look ordinary, yet it is the pair that a reader will want to open.
     if suspects := {each["pair_id"] for each in aggregate["suspect_pairs"][:_SUSPECTS_FIRST]}:
         included.sort(key=lambda entry: entry.pair_id not in suspects)
     data = {
-        "mode": describe_mode(mode),
+        "mode": describe_mode(mode, aggregate),
         "warnings": WARNINGS,
         "id_length": ID_LENGTH,
         "aggregate": pooled_figures(mode, aggregate),
         "files": files_left_out(report),
         "settings": settings(report),
-        "curve": _curve([rate for rate in rates if not isnan(rate)]),
+        "curve": _curve([rate for rate in rates if rate is not None]),
         "pairs": [
-            listing(_rows(mode, included), len(included), _INCLUDED_BYTES),
-            listing(_rows(mode, held_out), len(held_out), _SET_ASIDE_BYTES),
-            listing(_rows(mode, unpairable), len(unpairable), _SET_ASIDE_BYTES),
+            listing(_rows(counts, included), len(included), _INCLUDED_BYTES),
+            listing(_rows(counts, held_out), len(held_out), _SET_ASIDE_BYTES),
+            listing(_rows(counts, unpairable), len(unpairable), _SET_ASIDE_BYTES),
         ],
         "evidence": shared_evidence(chain(included, held_out), folder),
     }
     summary = Summary(
         f"{mode.subject.title()} comparison",
-        _subtitle(report),
+        _subtitle(mode, report),
         cards(mode, aggregate),
-        f"{AGREEMENT_ONLY} {_about_intervals(aggregate['included'])}",
+        " ".join(
+            [*aggregate.get("notes", ()), AGREEMENT_ONLY, _about_intervals(aggregate["included"])]
+        ),
         plain_table,
     )
-    return document(summary, (*PAIR_SCRIPTS, "statistics.js", "overview.js", "run.js"), data)
+    return document(summary, (*pair_scripts(mode), "overview.js", "run.js"), data)
 
 
-def _by_divergence(mode: Mode, compared: list[PairEntry]) -> tuple[list[PairEntry], list[float]]:
-    """Most divergent first, with the first headline rate of each. Undefined (NaN) comes last."""
-    rate = mode.headline_rates[0]
-    ratio = rate.numerator, rate.denominator
-    pick = itemgetter(*map(mode.counts.index, ratio))
-    counts = [pick(tally.counts) for entry in compared if (tally := entry.summary.tally)]
-    # An array of every count would be much slower to make.
-    rates = rates_of(replace(mode, counts=ratio), rate, np.array(counts, np.int64).reshape(-1, 2))
-    # Only transcription leads with a rate of difference; the others lead with one of agreement.
-    order = np.argsort(-rates if mode is TRANSCRIBE else rates, kind="stable")
-    return [compared[index] for index in order.tolist()], rates.take(order).tolist()
+def _by_divergence(
+    lead: Rate, compared: list[PairEntry]
+) -> tuple[list[PairEntry], list[float | None]]:
+    """Most divergent first, with the leading rate of each. An undefined one comes last."""
+    rates = [lead.of(entry.counts or {}) for entry in compared]
+    sign = 1 if lead.is_agreement else -1
+    order = sorted(range(len(rates)), key=lambda at: (rates[at] is None, sign * (rates[at] or 0)))
+    return [compared[at] for at in order], [rates[at] for at in order]
 
 
 def _curve(rates: list[float]) -> dict[str, object]:
@@ -84,47 +82,40 @@ def _curve(rates: list[float]) -> dict[str, object]:
     return {"points": [(rank + 1, rates[rank]) for rank in ranks], "total": len(rates)}
 
 
-def _rows(mode: Mode, entries: list[PairEntry]) -> Iterator[Sequence[object]]:
+def _rows(counts: list[str], entries: list[PairEntry]) -> Iterator[Sequence[object]]:
     """In the order that `pairOf` in run.js reads."""
-    pick = itemgetter(*map(mode.counts.index, row_counts(mode)))
     for entry in entries:
-        summary = entry.summary
         yield (
             entry.pair_id[:ID_LENGTH],
             entry.left,
             "" if entry.right == entry.left else entry.right,
             clipped(entry.group) if entry.group else "",
             clipped(entry.held_out) if entry.held_out else "",
-            summary.reason and clipped(summary.reason),
-            int(any(summary.warnings)),
-            summary.tally and pick(summary.tally.counts),
+            entry.reason and clipped(entry.reason),
+            int(any(entry.warnings.values())),
+            entry.counts and [entry.counts[name] for name in counts],
         )
 
 
-def _plain_table(mode: Mode, included: list[PairEntry], rates: list[float]) -> list[list[str]]:
-    rate = mode.headline_rates[0]
+def _plain_table(
+    rate: Rate, included: list[PairEntry], rates: list[float | None]
+) -> list[list[str]]:
     return [
         ["Most divergent pairs", rate.label],
         *(
-            [entry.left, format_value(None if isnan(value) else value, rate.unit)]
+            [entry.left, format_value(value, rate.unit)]
             for entry, value in zip(included[:PLAIN_ROWS], rates, strict=False)
         ),
     ]
 
 
-def _subtitle(report: Report) -> str:
+def _subtitle(mode: Mode, report: Report) -> str:
     aggregate = report["aggregate"]
     left, right = (clipped(manifest["run_id"], 100) for manifest in report["manifests"])
     parts = [] if (left, right) == ("left", "right") else [f"Left: {left}", f"Right: {right}"]
     included = aggregate["included"]
     parts.append(f"{included:,} pair{'s' * (included != 1)} pooled")
-    if "unit" in aggregate:
-        unit = {"character": "characters", "mixed": "mixed units"}.get(aggregate["unit"], "words")
-        parts.append(
-            f"{aggregate['left_words']:,} left and {aggregate['right_words']:,} right {unit}"
-        )
-    else:
-        parts.append(f"{aggregate['compared_tokens']:,} tokens")
+    parts.append(mode.size(aggregate))
     others = {
         "suspect but counted": len(aggregate["suspect_pairs"]),
         "held out": aggregate["held_out"],

@@ -55,7 +55,10 @@ def document(summary: Summary, scripts: tuple[str, ...], data: object) -> bytes:
 
 @cache
 def _joined(names: tuple[str, ...]) -> tuple[str, str]:
-    """The assets' text, and the hash by which the page's security policy allows it."""
+    """The assets' text, and the hash by which the page's security policy allows it.
+
+    A name may also be a whole path, as that of a mode's view is.
+    """
     text = ""
     for name in names:
         with open(os.path.join(_ASSETS, name), encoding="utf-8") as file:

@@ -7,7 +7,7 @@ from itertools import islice
 from msgspec import Raw
 
 from chatcompare.report.page.embedding import escaped
-from chatcompare.report.pair_summary import PairEntry
+from chatcompare.report.pair_entry import PairEntry
 from chatcompare.report.review_file import read_review
 
 ID_LENGTH = 16
@@ -25,7 +25,7 @@ def shared_evidence(entries: Iterable[PairEntry], folder: str) -> dict[str, Evid
     promised = 0
     for entry in islice(entries, _MOST_PAIRS):
         path = f"{folder}/review/{entry.pair_id}.json"
-        size = os.path.getsize(path) + len(entry.summary.outcome)
+        size = os.path.getsize(path) + len(entry.outcome)
         promised += min(size, _LEAST_SHARE)
         if promised > _EVIDENCE_BYTES:
             break
@@ -35,7 +35,7 @@ def shared_evidence(entries: Iterable[PairEntry], folder: str) -> dict[str, Evid
     room = _EVIDENCE_BYTES
     for done, (size, path, entry) in enumerate(sorted(chosen, key=lambda each: each[0])):
         share = room // (len(chosen) - done)
-        if evidence := pair_evidence(entry.summary.outcome, path, share, size):
+        if evidence := pair_evidence(entry.outcome, path, share, size):
             found[entry.pair_id[:ID_LENGTH]] = evidence
             room -= sum(map(len, evidence.values()))
     return found

@@ -5,20 +5,20 @@ from itertools import islice
 
 from msgspec import Raw
 
-from chatcompare.csv_text import FORMULA
 from chatcompare.evaluate.l2.flags import FLAGS
 from chatcompare.evaluate.l2.results import OUTCOMES
 from chatcompare.report.headline import format_value
-from chatcompare.report.l2_summary import L2Summary
-from chatcompare.report.l2_tables import (
+from chatcompare.report.l2_counts import (
     CLEAN_GATE,
     DISPATCH_GATE,
     PAIR_CLEAN_GATE,
     Counts,
     verdict,
 )
+from chatcompare.report.l2_summary import L2Summary
 from chatcompare.report.page.document import PLAIN_ROWS, Card, Summary, document
 from chatcompare.report.page.embedding import embedded, listing
+from chatcompare.table_files import FORMULA
 
 _WORD_BYTES = 2_000_000
 _PAIR_BYTES = 2_000_000
@@ -37,6 +37,7 @@ MEANINGS = {
 
 
 def render_l2(summary: L2Summary, folder: str) -> bytes:
+    """`folder` already holds per-word.csv and flagged.csv."""
     overall, pairs = summary.overall, summary.pairs
     lists = {
         "left_out": _without_folder(summary.left_out, summary.eval_set),
@@ -51,7 +52,7 @@ def render_l2(summary: L2Summary, folder: str) -> bytes:
         "outcomes": [(each, overall.outcomes[each], MEANINGS[each]) for each in OUTCOMES],
         "pairs": listing((_pair(*each) for each in pairs.items()), len(pairs), _PAIR_BYTES),
         **{name: listing(lines, len(lines), _LIST_BYTES) for name, lines in lists.items()},
-        "formula": FORMULA.pattern,
+        "formula": FORMULA,
         "flagged_csv": _start_of(f"{folder}/flagged.csv"),
         "per_word_csv": _start_of(f"{folder}/per-word.csv"),
     }

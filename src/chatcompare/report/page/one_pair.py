@@ -7,9 +7,8 @@ from typing import Any
 import msgspec
 
 from chatcompare.chat.diagnostics import WARNINGS
-from chatcompare.compare.results import Passage
 from chatcompare.report.comparison_folder import ComparisonFolder
-from chatcompare.report.page.comparison import AGREEMENT_ONLY, PAIR_SCRIPTS
+from chatcompare.report.page.comparison import AGREEMENT_ONLY, pair_scripts
 from chatcompare.report.page.document import Summary, document
 from chatcompare.report.page.embedding import clipped
 from chatcompare.report.page.evidence import pair_evidence
@@ -18,10 +17,18 @@ from chatcompare.report.page.rates import cards, describe_mode
 _EVIDENCE_BYTES = 14_000_000
 
 
+class _Passage(msgspec.Struct):
+    """What the page needs of one, whichever release wrote it."""
+
+    left_context: str
+    right_context: str
+    changes: list[dict[str, Any]]
+
+
 class _Review(msgspec.Struct):
     pair_id: str
     difference_count: int
-    differences: list[Passage]
+    differences: list[_Passage]
 
 
 _decode_review = msgspec.json.Decoder(_Review).decode
@@ -44,7 +51,7 @@ def render_pair(run: ComparisonFolder, pair: Mapping[str, Any]) -> bytes:
             raise ValueError("it belongs to another pair")
     held_out = clipped(pair["aggregate"].get("reason", ""))
     data = {
-        "mode": describe_mode(run.mode),
+        "mode": describe_mode(run.mode, run.report["aggregate"]),
         "warnings": WARNINGS,
         "pair": {
             "id": pair["pair_id"],
@@ -64,7 +71,7 @@ def render_pair(run: ComparisonFolder, pair: Mapping[str, Any]) -> bytes:
         AGREEMENT_ONLY,
         [("Evidence", name), *(fact for fact in facts.items() if fact[1])],
     )
-    return document(summary, (*PAIR_SCRIPTS, "one_pair.js"), data)
+    return document(summary, (*pair_scripts(run.mode), "one_pair.js"), data)
 
 
 def _check_ending(path: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sized
 from typing import Any
 
-from chatcompare.compare.modes import SIDES, Mode
+from chatcompare.compare.mode import SIDES, Mode, Rate
 from chatcompare.report.page.embedding import listing
 
 _SUSPECT_BYTES = 500_000
@@ -14,24 +14,25 @@ Report = Mapping[str, Any]
 
 
 def pooled_figures(mode: Mode, aggregate: Report) -> dict[str, object]:
-    return {key: _bounded(mode, key, value) for key, value in aggregate.items()}
+    rates = mode.headline_rates(aggregate)
+    return {key: _bounded(mode, rates, key, value) for key, value in aggregate.items()}
 
 
-def _bounded(mode: Mode, key: str, value: Any) -> object:
+def _bounded(mode: Mode, rates: list[Rate], key: str, value: Any) -> object:
     if key == "suspect_pairs":
         return listing(value, len(value), _SUSPECT_BYTES)
     if key.startswith("top_"):
         return _list(value)
     if key.startswith("by_"):
         wanted = ["pairs", mode.counts[0]]
-        for rate in mode.headline_rates:
+        for rate in rates:
             wanted += [rate.key, f"{rate.name}_interval"]
         rows = (
             {"label": label} | {name: figures[name] for name in wanted if name in figures}
             for label, figures in value.items()
         )
         return listing(rows, len(value), _TABLE_BYTES)
-    if key == "pos_confusion_matrix":
+    if key.endswith("_confusion_matrix"):
         cells = [(left, *cell) for left, row in value.items() for cell in row.items()]
         return listing(sorted(cells, key=lambda cell: -cell[2]), len(cells), _TABLE_BYTES)
     return value

@@ -1,7 +1,7 @@
 // The sections of a run's page.
 
 const LEAD = HEADLINE[0];
-const DIVERGENT_FIRST = MODE.name === "transcribe" ? -1 : 1;
+const DIVERGENT_FIRST = LEAD.is_agreement ? 1 : -1;
 const SIZE = MODE.row_counts[0];
 const CHARTED_PAIRS = 15;
 
@@ -29,7 +29,7 @@ function firstLook(pairs) {
   const pair = candidates.find((each) => !each.suspect) ?? candidates[0];
   if (!pair) return null;
   const { outcome, review } = DATA.evidence[pair.id];
-  const shown = review.differences.slice(0, MODE.name === "transcribe" ? 3 : 2);
+  const shown = review.differences.slice(0, VIEW.cell ? 2 : 3);
   return section(
     "first-look",
     "A first look",
@@ -135,7 +135,6 @@ function statusCell(pair) {
   ];
 }
 
-const sizeLabel = () => (MODE.name === "transcribe" ? "Left words" : "Tokens");
 const definedRates = (isDefined) => HEADLINE.filter((rate) => rate === LEAD || isDefined(rate));
 
 function evidenceNotice(compared) {
@@ -169,7 +168,7 @@ function pairSection(pairs) {
       ],
     ),
     pairs.some((pair) => pair.group) && shortColumn("Group", (pair) => pair.group),
-    numberColumn(sizeLabel(), (pair) => pair.counts?.[0]),
+    numberColumn(MODE.size_label, (pair) => pair.counts?.[0]),
     ...definedRates((rate) => pairs.some((pair) => rateOf(rate, pair.counts) != null)).map((rate) =>
       rateColumn(rate.label, (pair) => rateOf(rate, pair.counts), rate.unit),
     ),
@@ -213,7 +212,7 @@ function breakdown(what) {
       [
         textColumn(capital(what), (row) => row.label),
         numberColumn("Pairs", (row) => row.pairs),
-        numberColumn(sizeLabel(), (row) => row[SIZE]),
+        numberColumn(MODE.size_label, (row) => row[SIZE]),
         ...definedRates((rate) => list.items.some((row) => row[rate.key] != null)).map((rate) =>
           rateColumn(
             rate.label,

@@ -7,6 +7,16 @@ const MARKS = {
   deletion: "only on the left",
   insertion: "only on the right",
 };
+// A mode's own script replaces any of these.
+const VIEW = {
+  statistics: () => null, // A section of the overview.
+  hint: "", // Stands beside the legend.
+  marks: Object.keys(MARKS), // Those in the legend.
+  kinds: (change) => [spaced(change.kind)], // What the list can be filtered by.
+  // A side's cell in the table of a passage's changes. With null, the marked words say it all.
+  cell: (change, side) => own(change[`${side}_value`] ?? change[`${side}_text`] ?? ""),
+  difference: (change) => VIEW.kinds(change),
+};
 const MOST_CHANGES = 200; // Of one utterance; more would stall the browser.
 
 const UNSPACED = `[ーｰ${"Han Hiragana Katakana Bopomofo Yi Thai Lao Khmer Myanmar Tibetan"
@@ -21,13 +31,6 @@ const gap = (before, after, unit) =>
 
 const markOf = (change) =>
   change.left_at == null ? "insertion" : change.right_at == null ? "deletion" : "substitution";
-const axisLabel = (axis) => MODE.rates[`${axis}_agreement`]?.label.replace(/ agreement$/, "");
-
-function kindsOf(change) {
-  if (!change.differences) return [MARKS[change.kind]];
-  const kinds = change.differences.map((name) => axisLabel(name) ?? spaced(name));
-  return kinds.length ? kinds : ["Annotation"];
-}
 
 function markedWords(passage, side, unit) {
   const words = passage[`${side}_context`].split(" ");
@@ -71,56 +74,9 @@ function passageSide(passage, side, unit) {
 
 const markedIf = (differs, content) => (differs ? el("mark", {}, content) : content);
 const state = (text) => el("i", { class: "muted" }, text);
-const UNANALYSED = {
-  no_main_token: "no such word",
-  absent: "no %mor",
-  misaligned: "%mor does not fit",
-};
-
-function chunkHead(head, index) {
-  return [index ? "~" : "", head ? own(head) : el("i", {}, "root")];
-}
-
-function analysisCell(change, side) {
-  const { state: name, mor, relation, heads } = change[`${side}_analysis`];
-  if (name in UNANALYSED) return state(UNANALYSED[name]);
-  const differs = (...axes) => axes.some((axis) => change.differences.includes(axis));
-  return [
-    markedIf(differs("lemma", "pos", "feature_set", "clitic_chunk"), code(mor)),
-    " · ",
-    relation == null
-      ? state("no usable %gra")
-      : [
-          markedIf(differs("relation"), code(relation)),
-          " → ",
-          markedIf(differs("dependency_head"), el("span", {}, ...heads.flatMap(chunkHead))),
-        ],
-  ];
-}
-
-function timingCell(change, side) {
-  const timing = change[`${side}_timing`];
-  if (timing.state !== "timed") {
-    const { state: name, ...facts } = timing;
-    const details = Object.entries(facts).map(([key, value]) => `${spaced(key)}: ${value}`);
-    return state([spaced(name), ...details].join(", "));
-  }
-  const time = (end) => markedIf(change.differences.includes(end), mediaTime(timing[`${end}_ms`]));
-  return [time("start"), " – ", time("end")];
-}
-
-function timingDifference({ differences, left_timing: left, right_timing: right }) {
-  const shift = (end) => `${end} ${signed(right[`${end}_ms`] - left[`${end}_ms`])}\u00a0ms`;
-  return differences.map((name) =>
-    name === "start" || name === "end"
-      ? shift(name)
-      : spaced(name).replace(" order", " out of order"),
-  );
-}
 
 function changeTable(changes) {
-  const [cell, difference] =
-    MODE.name === "align" ? [timingCell, timingDifference] : [analysisCell, kindsOf];
+  const { cell, difference } = VIEW;
   const word = (change) =>
     [...new Set([change.text, change.left_text, change.right_text])]
       .filter(Boolean)
@@ -147,22 +103,16 @@ function passageView(passage, unit) {
       { class: "sides" },
       SIDES.map((side) => passageSide(passage, side, unit)),
     ),
-    MODE.name !== "transcribe" && changeTable(passage.changes),
+    VIEW.cell && changeTable(passage.changes),
   );
 }
 
 function legend() {
-  const kinds = MODE.name === "align" ? ["substitution"] : Object.keys(MARKS);
-  const hint = {
-    transcribe: "Words appear as scored: in lower case, without CHAT marks.",
-    morphotag: "An analysis is its %mor item, then its relation → its head.",
-    align: "A shift is right minus left.",
-  }[MODE.name];
   return el(
     "p",
     { class: "legend" },
-    kinds.map((kind) => el("mark", { class: kind }, MARKS[kind])),
-    el("span", { class: "muted" }, hint),
+    VIEW.marks.map((kind) => el("mark", { class: kind }, MARKS[kind])),
+    el("span", { class: "muted" }, VIEW.hint),
   );
 }
 
@@ -178,10 +128,7 @@ function passageList(passages, unit) {
       passage[`${side}_speaker`],
       `line ${passage[`${side}_line`]}`,
       joined(passage[`${side}_context`]),
-      ...passage.changes.flatMap((change) => [
-        change[`${side}_analysis`]?.mor,
-        change[`${side}_analysis`]?.relation,
-      ]),
+      ...passage.changes.map((change) => change[`${side}_value`]),
     ]).join("\n");
   return pagedList({
     items: passages,
@@ -189,7 +136,7 @@ function passageList(passages, unit) {
     size: 40,
     body,
     text,
-    kinds: (passage) => passage.changes.flatMap(kindsOf),
+    kinds: (passage) => passage.changes.flatMap(VIEW.kinds),
     draw: (shown) => body.replaceChildren(...shown.map((passage) => passageView(passage, unit))),
   }).node;
 }

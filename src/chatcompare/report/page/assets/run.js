@@ -79,7 +79,7 @@ showSections([
   firstLook(PAIRS),
   suspectSection(),
   pairSection(PAIRS),
-  POOLED.included > 0 && modeStatistics(),
+  POOLED.included > 0 && VIEW.statistics(),
   breakdownSection(),
   leftOutSection(),
   settingsSection(),

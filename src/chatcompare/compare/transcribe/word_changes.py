@@ -3,29 +3,18 @@
 from collections import Counter
 from typing import NamedTuple
 
-import numpy as np
-from msgspec import Struct
-
 from chatcompare.arrays import Bools, Ints, pick, slices, where
 from chatcompare.chat.lexemes import DIGIT_MARKED, SWITCHED
 from chatcompare.compare.columns import NO_TOKEN, Columns, of_tokens
 from chatcompare.compare.passages import Places, gather_passages
-from chatcompare.compare.results import Passage
+from chatcompare.compare.results import Change, Passage
 from chatcompare.compare.sides import Side
-
-
-class WordChange(Struct, gc=False):
-    kind: str
-    left_at: int | None
-    right_at: int | None
-    left_text: str | None
-    right_text: str | None
 
 
 class WordEvidence(NamedTuple):
     passages: list[Passage]
     changes: dict[str, int]  # A key is the left word, a tab and the right word.
-    switched: list[list[int]]  # For each speaker pair: its `@s` words, and those that differ.
+    switched: list[dict[str, int]]  # For each speaker pair, the counts of its `@s` words.
 
 
 def word_evidence(columns: Columns) -> list[WordEvidence]:
@@ -42,11 +31,11 @@ def word_evidence(columns: Columns) -> list[WordEvidence]:
     )
     changed = list(zip(left_texts, right_texts, strict=True))
 
-    def changes(left_at: Places, right_at: Places) -> list[Struct]:
+    def changes(left_at: Places, right_at: Places) -> list[Change]:
         kinds = [
             ("substitution" if new else "deletion") if old else "insertion" for old, new in changed
         ]
-        return list(map(WordChange, kinds, left_at, right_at, left_texts, right_texts))
+        return list(map(Change, kinds, left_at, right_at, left_texts, right_texts))
 
     def texts(side: Side, tokens: Ints) -> list[str]:
         return pick(vocabulary, side.forms.take(tokens))
@@ -56,13 +45,15 @@ def word_evidence(columns: Columns) -> list[WordEvidence]:
         chosen.searchsorted(columns.file_bounds),
     )
     marked = _marked_at_s(left, columns.left) | _marked_at_s(right, columns.right)
-    switched = columns.sums(np.stack((marked, marked & differs))).T.tolist()
+    switched = columns.counts(
+        {"code_switched_words": marked, "code_switched_numerator": marked & differs}
+    )
     return list(
         map(
             WordEvidence,
             gather_passages(columns, chosen, texts, changes),
             [dict(Counter(each)) if each else {} for each in keys],
-            slices(switched, columns.first_pairs),
+            switched,
         )
     )
 

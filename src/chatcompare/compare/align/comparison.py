@@ -1,27 +1,29 @@
-"""How far transcripts of the same words agree on when each was said."""
+"""Compares the times of the same words."""
 
-from functools import partial
+from typing import Any
 
 import numpy as np
 
-from chatcompare.arrays import Bools, Ints, gaps, slices, where
-from chatcompare.chat.timing import Timing, WordTimes
+from chatcompare.arrays import Bools, Ints, where
+from chatcompare.chat.timing import WordTimes
 from chatcompare.chat.transcript import Transcript
-from chatcompare.compare.alignment_rows import AlignmentRows, Times
+from chatcompare.compare.align.evidence import Times, passages, tokens
+from chatcompare.compare.align.figures import TIMING_STATES, TOLERANCES_MS
+from chatcompare.compare.align.options import AlignOptions
 from chatcompare.compare.columns import Columns
 from chatcompare.compare.distributions import Histogram, describe_sorted
-from chatcompare.compare.modes import ALIGN, SIDES, TIMING_STATES, TOLERANCES_MS
-from chatcompare.compare.options import Options
-from chatcompare.compare.results import Comparison, Tally, UnpairableError
+from chatcompare.compare.mode import SIDES, Figures
+from chatcompare.compare.pool import Pool
+from chatcompare.compare.results import Comparison, UnpairableError, add_up
 from chatcompare.compare.sides import Side
 from chatcompare.compare.speakers import SpeakerPair, Speakers, match_speakers
 
-_TOLERANCES_MS = np.array(TOLERANCES_MS)[:, None, None]
-_STATES = np.array(list(Timing), np.uint8)[:, None]
+_HISTOGRAM_STEP_MS = 10
+_HISTOGRAM_REACH_MS = 300
 
 
 def compare(
-    left_files: Transcript, right_files: Transcript, options: Options
+    left_files: Transcript, right_files: Transcript, options: AlignOptions
 ) -> list[Comparison | UnpairableError]:
     word_times = WordTimes(left_files), WordTimes(right_files)
     left_side, right_side = (Side(each.transcript, each.positions) for each in word_times)
@@ -39,43 +41,62 @@ def compare(
 
     timed = left.is_timed & right.is_timed
     shifts = (right.bounds_ms - left.bounds_ms) * timed
-    counts = slices(_count(columns, left, right, timed, shifts), columns.first_pairs)
-    rows = AlignmentRows(columns, left, right)
-    passages = rows.passages(options.review_threshold_ms)
+    counts = _count(columns, left, right, timed, shifts)
+    evidence = passages(columns, left, right, options.review_threshold_ms)
+    token_tables = tokens(columns, left, right)
 
     def comparison(index: int, speakers: Speakers) -> Comparison:
         alone = map(_without_partner, speakers.scored[len(speakers.matched) :])
-        totals, by_role = speakers.add_up([*counts[index], *alone], len(ALIGN.counts))
+        rows = speakers.rows([*counts[index], *alone])
+        totals = add_up(rows)
         span = columns.of_file(index)
         signed = shifts[:, span].compress(timed[span], axis=1)
         start_deltas, end_deltas = map(describe_sorted, np.sort(np.abs(signed)))
-        figures = ALIGN.figures(totals)
+        shown = ("compared_tokens", "left_order_violations", "right_order_violations")
         result = speakers.describe() | {
-            "compared_tokens": figures["compared_tokens"],
+            **{name: totals.get(name, 0) for name in shown},
             "start_deltas": start_deltas,
             "end_deltas": end_deltas,
-            **{key: figures[key] for key in ("left_order_violations", "right_order_violations")},
-            **{
-                f"{side}_timing_states": {
-                    state: figures[f"{side}_{state}"] for state in TIMING_STATES
-                }
-                for side in SIDES
-            },
-            "totals": figures,
+            **_timing_states(totals),
         }
         histograms = {
             "start": Histogram.of(signed[0]).pack(),
             "end": Histogram.of(signed[1]).pack(),
         }
-        tally = Tally(totals, by_role, histograms=histograms)
         return Comparison(
-            result, tally, passages[index], partial(rows.csv, span), partial(rows.tokens, span)
+            rows, result, evidence[index], tokens=token_tables[index], histograms=histograms
         )
 
     return [
         comparison(index, each) if isinstance(each, Speakers) else each
         for index, each in enumerate(matches)
     ]
+
+
+def describe_pool(pool: Pool) -> dict[str, Any]:
+    histograms = pool.histograms
+    shifts = Histogram.unpack([histograms["start"].pack(), histograms["end"].pack()])
+    # Each bin is centred on a multiple of the step; the outermost two take all beyond them.
+    reach, step = _HISTOGRAM_REACH_MS, _HISTOGRAM_STEP_MS
+    steps = np.sign(shifts.values) * (
+        (np.minimum(np.abs(shifts.values), reach) + step // 2) // step
+    )
+    centres = list(range(-reach, reach + 1, step))
+    counts = np.bincount(steps + reach // step, shifts.times, len(centres)).astype(int).tolist()
+    return {
+        **{f"{end}_deltas": histograms[end].absolute().describe() for end in ("start", "end")},
+        **_timing_states(pool.figures),
+        "shift_histogram": {"centres_ms": centres, "boundaries": counts},
+    }
+
+
+def _timing_states(figures: Figures) -> dict[str, dict[str, int]]:
+    return {
+        f"{side}_timing_states": {
+            state: figures.get(f"{side}_{state}", 0) for state in TIMING_STATES
+        }
+        for side in SIDES
+    }
 
 
 def _if_same_words(
@@ -115,30 +136,30 @@ def _mismatch(left: Side, right: Side, pair: SpeakerPair, first: int) -> Unpaira
     )
 
 
-def _without_partner(pair: SpeakerPair) -> list[int]:
+def _without_partner(pair: SpeakerPair) -> dict[str, int]:
     """Such a speaker has no times to compare, but losing one must lower the coverage."""
-    words = {
-        "left_words": pair.sizes[0],
-        "right_words": pair.sizes[1],
-        "words_of_either_side": sum(pair.sizes),
-    }
-    return [words.get(name, 0) for name in ALIGN.counts if not name.startswith("unscored")]
+    left, right = pair.sizes
+    return {"left_words": left, "right_words": right, "words_of_either_side": left + right}
 
 
 def _count(
     columns: Columns, left: Times, right: Times, timed: Bools, shifts: Ints
-) -> list[list[int]]:
-    """For each speaker pair, in the order of `ALIGN.counts`."""
-    sums, deltas = columns.sums, np.abs(shifts)
-    timed_tokens = sums(timed)
-    counts: list[list[int]] = np.vstack(
-        (
-            *[gaps(columns.bounds)] * 3,
-            *(gaps(columns.bounds), timed_tokens, 2 * timed_tokens),
-            *(sums(side.states == _STATES) for side in (left, right)),
-            sums((deltas <= _TOLERANCES_MS) & timed).sum(1),
-            *(sums(deltas).sum(0), sums(shifts)),
-            *(sums(side.out_of_order) for side in (left, right)),
-        )
-    ).T.tolist()
-    return counts
+) -> list[list[dict[str, int]]]:
+    deltas, every = np.abs(shifts), np.ones(len(columns), np.bool_)
+    counted: dict[str, Ints | Bools] = {
+        **dict.fromkeys(
+            ("left_words", "right_words", "words_of_either_side", "compared_tokens"), every
+        ),
+        "timed_tokens": timed,
+        "boundaries": 2 * timed,
+        "absolute_delta_sum_ms": deltas.sum(0),
+        "start_shift_sum_ms": shifts[0],
+        "end_shift_sum_ms": shifts[1],
+    }
+    for limit in TOLERANCES_MS:
+        counted[f"boundaries_within_{limit}_ms"] = ((deltas <= limit) & timed).sum(0)
+    for name, side in (("left", left), ("right", right)):
+        counted[f"{name}_order_violations"] = side.out_of_order
+        for number, state in enumerate(TIMING_STATES):
+            counted[f"{name}_{state}"] = side.states == number
+    return columns.counts(counted)

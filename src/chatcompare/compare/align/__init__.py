@@ -1,0 +1,35 @@
+"""How far transcripts agree on when each word was said."""
+
+import os
+
+from chatcompare.compare.align import figures
+from chatcompare.compare.align.options import AlignOptions
+from chatcompare.compare.mode import Engine, Mode
+
+
+def _engine() -> Engine:
+    from chatcompare.compare.align import comparison
+
+    return comparison
+
+
+MODE = Mode(
+    name="align",
+    subject="alignment",
+    purpose="compare the word times of %wor",
+    version=2,
+    table="alignment",
+    options=AlignOptions,
+    engine=_engine,
+    own_counts=figures.COUNTS,
+    size_label="Left words",
+    rates=figures.RATES,
+    headline=figures.HEADLINE,
+    describe_size=figures.describe_size,
+    suspect=figures.suspect,
+    token_columns=figures.TOKEN_COLUMNS,
+    summary_token_columns=tuple(figures.SUMMARY_COLUMNS),
+    nested_token_keys=figures.nested_token_keys,
+    view=os.path.join(os.path.dirname(__file__), "view.js"),
+    seconds_per_megabyte=0.04,
+)

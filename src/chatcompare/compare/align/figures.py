@@ -1,0 +1,112 @@
+"""What `align` counts, and what follows from the counts."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from chatcompare.compare.mode import SIDES, Counts, Figures, Rate, Suspect
+from chatcompare.compare.suspects import MIN_WORDS, incomplete
+from chatcompare.schemas import Label, Schema
+
+TIMING_STATES = ("timed", "unaligned", "no_wor_tier", "wor_tier_drifted", "wor_tier_uncorroborated")
+TOLERANCES_MS = (10, 20, 25, 50, 100)
+FAR_APART_MS = 2000
+
+COUNTS = (
+    *("left_words", "right_words", "words_of_either_side"),
+    *("compared_tokens", "timed_tokens", "boundaries"),
+    *(f"{side}_{state}" for side in SIDES for state in TIMING_STATES),
+    *(f"boundaries_within_{limit}_ms" for limit in TOLERANCES_MS),
+    *("absolute_delta_sum_ms", "start_shift_sum_ms", "end_shift_sum_ms"),
+    *("left_order_violations", "right_order_violations"),
+)
+
+RATES = (
+    *(
+        Rate(
+            f"within_{ms}_ms",
+            f"Boundaries within {ms} ms",
+            f"boundaries_within_{ms}_ms",
+            "boundaries",
+            f"Word starts and ends at most {ms} ms apart.",
+            is_agreement=True,
+        )
+        for ms in TOLERANCES_MS
+    ),
+    Rate(
+        "mean_delta",
+        "Mean boundary delta",
+        "absolute_delta_sum_ms",
+        "boundaries",
+        "How far apart the two sides put a word's start or end, on average.",
+        unit="ms",
+    ),
+    *(
+        Rate(
+            f"{end}_bias",
+            f"{end.title()} bias (right - left)",
+            f"{end}_shift_sum_ms",
+            "timed_tokens",
+            f"The mean shift of word {end}s. Above zero, the right side is later.",
+            unit="ms",
+        )
+        for end in ("start", "end")
+    ),
+    Rate(
+        "timed_coverage",
+        "Words timed on both sides",
+        "timed_tokens",
+        "words_of_either_side",
+        "The other figures rest on these words and say nothing of the rest.",
+        is_agreement=True,
+    ),
+    *(
+        Rate(f"{side}_{state}", f"{side.title()} {state}", f"{side}_{state}", "compared_tokens")
+        for side in SIDES
+        for state in TIMING_STATES
+    ),
+)
+HEADLINE = (
+    *("within_20_ms", "within_50_ms", "within_100_ms"),
+    *("mean_delta", "start_bias", "end_bias", "timed_coverage"),
+)
+
+_TIME: Schema = {"timing_state": Label, "start_ms": int, "end_ms": int}
+_DETAILS = ("wor_slots", "main_words", "mismatches")
+SUMMARY_COLUMNS: Schema = {
+    "utterance": int,
+    "token": int,
+    "text": str,
+    **{f"{side}_{name}": kind for side in SIDES for name, kind in _TIME.items()},
+    **dict.fromkeys(("start_delta_ms", "end_delta_ms", "left_line", "right_line"), int),
+}
+TOKEN_COLUMNS: Schema = {
+    **SUMMARY_COLUMNS,
+    **{f"{side}_{name}": int for side in SIDES for name in _DETAILS},
+}
+
+
+def nested_token_keys(token: Mapping[str, Any]) -> dict[str, Any]:
+    def timing(side: str) -> dict[str, Any]:
+        numbers = {name: token[f"{side}_{name}"] for name in ("start_ms", "end_ms", *_DETAILS)}
+        known = {name: value for name, value in numbers.items() if value is not None}
+        return {"state": token[f"{side}_timing_state"], **known}
+
+    return {f"{side}_timing": timing(side) for side in SIDES}
+
+
+def describe_size(figures: Figures) -> str:
+    return f"{figures['compared_tokens']:,} tokens"
+
+
+def suspect(counts: Counts) -> Suspect | None:
+    return (
+        incomplete(counts, "words", "words")
+        or incomplete(counts, "timed", "timed words")
+        or _far_apart(counts["boundaries"], counts["absolute_delta_sum_ms"])
+    )
+
+
+def _far_apart(boundaries: int, total_ms: int) -> Suspect | None:
+    if boundaries >= MIN_WORDS and total_ms > FAR_APART_MS * boundaries:
+        return Suspect("mispaired", f"boundaries are {total_ms // boundaries} ms apart on average")
+    return None

@@ -1,0 +1,167 @@
+"""What a mode declares. Plans, caching, pooling, tables and the page all work from this."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
+
+from chatcompare.compare.options import Options
+from chatcompare.schemas import Label, Schema
+
+if TYPE_CHECKING:
+    from chatcompare.chat.transcript import Transcript
+    from chatcompare.compare.pool import Pool
+    from chatcompare.compare.results import Comparison, UnpairableError
+
+SIDES = ("left", "right")
+FILE_COLUMNS: Schema = {"pair_id": Label, "left_artifact": Label, "right_artifact": Label}
+SPEAKER_COLUMNS: Schema = {"left_speaker": Label, "right_speaker": Label}
+# Every mode has these counts: the words of speakers whom an explicit map leaves out.
+UNSCORED = ("unscored_left_words", "unscored_right_words")
+
+Counts = Mapping[str, int]
+Figures = Mapping[str, Any]  # Counts, and the figures that follow from them, by key.
+
+
+class Rate(NamedTuple):
+    """A ratio of two counts, so that pooling it over pairs is a matter of adding."""
+
+    name: str
+    label: str
+    numerator: str
+    denominator: str
+    meaning: str = ""  # A sentence for a reader, if the rate is in the headline.
+    complement: bool = False  # The numerator counts the cases that the rate does not.
+    unit: Literal["rate", "ms"] = "rate"
+    is_agreement: bool = False  # The higher it is, the closer the sides are.
+
+    @property
+    def key(self) -> str:
+        return f"{self.name}_{self.unit}"
+
+    def of(self, counts: Counts) -> float | None:
+        part, whole = counts[self.numerator], counts[self.denominator]
+        return (whole - part if self.complement else part) / whole if whole else None
+
+
+class Suspect(NamedTuple):
+    """Why a pair looks wrong. It is still counted."""
+
+    kind: str
+    detail: str
+
+
+class Engine(Protocol):
+    """The part of a mode that computes, usually a module. It may import numpy and Arrow."""
+
+    def compare(
+        self, left: Transcript, right: Transcript, options: Any, /
+    ) -> Sequence[Comparison | UnpairableError]:
+        """For each pair of files. No pair's result may depend on the other pairs."""
+
+    def describe_pool(self, pool: Pool, /) -> dict[str, Any]:
+        """Further keys of `aggregate`.
+
+        `headline` stands in for the mode's own, and the sentences of `notes` are shown under it.
+        """
+
+
+@dataclass(frozen=True)
+class Mode:
+    name: str
+    subject: str
+    purpose: str  # For `--help`.
+    version: int  # Raised when a figure changes its meaning. Stored results do not depend on it.
+    table: str  # The table of a plan that holds its options.
+    options: type[Options]
+    engine: Callable[[], Engine]  # Imports it, so that planning does not pay for that.
+
+    own_counts: tuple[str, ...]  # The first is a pair's size.
+    size_label: str  # What the first counts, as a column's heading.
+    rates: tuple[Rate, ...]
+    headline: tuple[str, ...]  # Names of rates. Pairs are ranked by the first.
+    pair_counts: tuple[str, ...] = ()  # Those that a whole pair has, and none of its speakers.
+    describe_size: Callable[[Figures], str] | None = None
+    suspect: Callable[[Counts], Suspect | None] | None = None
+
+    # The columns that follow the files and speakers, in a row for a pair of speakers.
+    # By default they are all its counts and rates.
+    speaker_columns: Schema = field(default_factory=dict)
+    # The same in a row for a token, and those of them that summary.csv has.
+    token_columns: Schema = field(default_factory=dict)
+    summary_token_columns: tuple[str, ...] = ()
+    # Further keys of a token that `compare_files` gives.
+    nested_token_keys: Callable[[Mapping[str, Any]], dict[str, Any]] | None = None
+
+    view: str | None = None  # The path of a script that fills in the page's `VIEW`.
+    seconds_per_megabyte: float = 0.02  # A rough cost, to size batches by.
+
+    @cached_property
+    def counts(self) -> tuple[str, ...]:
+        return (*self.own_counts, *UNSCORED)
+
+    @cached_property
+    def _keyed_rates(self) -> list[tuple[str, Rate]]:
+        return [(rate.key, rate) for rate in self.rates]
+
+    def figures(self, counts: Counts) -> dict[str, Any]:
+        """Each count and each rate. A count that is not given is 0."""
+        whole = dict.fromkeys(self.counts, 0)
+        whole.update(counts)
+        assert len(whole) == len(self.counts), f"undeclared: {whole.keys() - set(self.counts)}"
+        return {**whole, **{key: rate.of(whole) for key, rate in self._keyed_rates}}
+
+    def headline_rates(self, aggregate: Figures | None = None) -> list[Rate]:
+        """A comparison's pooled figures may choose others than the mode's own."""
+        by_name = {rate.name: rate for rate in self.rates}
+        return [by_name[name] for name in (aggregate or {}).get("headline", self.headline)]
+
+    def size(self, figures: Figures) -> str:
+        if self.describe_size:
+            return self.describe_size(figures)
+        return f"{figures[self.counts[0]]:,} {self.size_label.lower()}"
+
+    @cached_property
+    def speaker_counts(self) -> list[str]:
+        return [name for name in self.counts if name not in self.pair_counts]
+
+    @cached_property
+    def speaker_rates(self) -> list[Rate]:
+        return [
+            rate
+            for rate in self.rates
+            if rate.numerator not in self.pair_counts and rate.denominator not in self.pair_counts
+        ]
+
+    @cached_property
+    def speaker_schema(self) -> Schema:
+        own = self.speaker_columns or {
+            **figure_columns(self.speaker_counts, self.speaker_rates),
+            "aggregate": Label,
+        }
+        return {**SPEAKER_COLUMNS, **own}
+
+    @cached_property
+    def speaker_metrics(self) -> list[str]:
+        return [name for name in self.speaker_schema if name not in (*SPEAKER_COLUMNS, "aggregate")]
+
+    @cached_property
+    def token_schema(self) -> Schema:
+        return {**SPEAKER_COLUMNS, **self.token_columns}
+
+    @property
+    def result_files(self) -> list[str]:
+        """Those of a run folder, apart from each pair's own."""
+        always = ["report.json", "report.html", "pairs.csv", "summary.csv"]
+        return [
+            *always,
+            "differences.csv",
+            "breakdowns.csv",
+            *["tokens.parquet"] * bool(self.token_columns),
+        ]
+
+
+def figure_columns(counts: Iterable[str], rates: Iterable[Rate]) -> dict[str, type]:
+    return {**dict.fromkeys(counts, int), **{rate.key: float for rate in rates}}

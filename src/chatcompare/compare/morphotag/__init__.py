@@ -1,0 +1,34 @@
+"""How far transcripts agree on morphology and dependencies."""
+
+import os
+
+from chatcompare.compare.mode import Engine, Mode
+from chatcompare.compare.morphotag import figures
+from chatcompare.compare.options import Options
+
+
+def _engine() -> Engine:
+    from chatcompare.compare.morphotag import comparison
+
+    return comparison
+
+
+MODE = Mode(
+    name="morphotag",
+    subject="morphotag",
+    purpose="compare %mor and %gra",
+    version=2,
+    table="morphotag",
+    options=Options,
+    engine=_engine,
+    own_counts=figures.COUNTS,
+    size_label="Tokens",
+    rates=figures.RATES,
+    headline=figures.HEADLINE,
+    suspect=figures.suspect,
+    token_columns=figures.TOKEN_COLUMNS,
+    summary_token_columns=tuple(figures.SUMMARY_COLUMNS),
+    nested_token_keys=figures.nested_token_keys,
+    view=os.path.join(os.path.dirname(__file__), "view.js"),
+    seconds_per_megabyte=0.025,
+)

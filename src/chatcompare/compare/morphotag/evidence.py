@@ -1,0 +1,166 @@
+"""What `morphotag` shows of each token: its row of the table, and the passages that differ."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from msgspec import Struct
+
+from chatcompare import tables
+from chatcompare.arrays import Bools, Ints, look_up, pick, ranges, slices, where
+from chatcompare.chat.morphology import Annotation
+from chatcompare.compare.columns import NO_TOKEN, Columns, of_tokens
+from chatcompare.compare.mode import SIDES
+from chatcompare.compare.morphotag.analyses import Analyses
+from chatcompare.compare.morphotag.figures import AXES, TOKEN_COLUMNS
+from chatcompare.compare.morphotag.item_keys import ItemKeys
+from chatcompare.compare.passages import Places, gather_passages, written_texts
+from chatcompare.compare.results import Change, Passage
+from chatcompare.compare.sides import Side
+from chatcompare.compare.token_table import token_tables
+
+_STATE_NAMES = [state.name.lower() for state in Annotation]
+_AXIS_SETS = [
+    tuple(axis for bit, axis in enumerate(AXES) if code >> bit & 1)
+    for code in range(1 << len(AXES))
+]
+
+
+class Verdict(NamedTuple):
+    """For each column, on one axis."""
+
+    comparable: Bools
+    differing: Bools
+
+
+class Analysis(Struct, gc=False):
+    state: str
+    mor: str | None
+    relation: str | None
+    heads: list[str] | None  # Each chunk's head word; "" at the root.
+
+    def __str__(self) -> str:
+        if self.heads is None:
+            return self.mor or self.state
+        return f"{self.mor} {self.relation} → {'~'.join([head or '(root)' for head in self.heads])}"
+
+
+class TagChange(Change, kw_only=True):
+    differences: tuple[str, ...]
+    left_analysis: Analysis
+    right_analysis: Analysis
+
+
+def tokens(
+    columns: Columns, left: Analyses, right: Analyses, verdicts: dict[str, Verdict], keys: ItemKeys
+) -> list[pa.RecordBatch]:
+    table = {
+        axis: tables.numbers(verdicts[axis].differing, verdicts[axis].comparable) for axis in AXES
+    }
+    whole = verdicts["analysis"]
+    table["analysis_agreement"] = tables.numbers(~whole.differing, whole.comparable)
+    for name, side, analyses in zip(SIDES, columns.sides, (left, right), strict=True):
+        table |= {f"{name}_{key}": each for key, each in _values(side, analyses, keys).items()}
+    return token_tables(columns, TOKEN_COLUMNS, table)
+
+
+def _values(side: Side, analyses: Analyses, keys: ItemKeys) -> tables.Table:
+    morphology, tagset, states = analyses.morphology, analyses.tagset, analyses.states
+    tagged, parsed = states >= Annotation.MORPHOLOGY_ONLY, states == Annotation.COMPLETE
+    lexemes = side.transcript.lexemes.take(morphology.positions)
+    hosts = analyses.first_chunks + look_up(tagset.hosts, analyses.items)
+    heads = np.full(len(states), NO_TOKEN)
+    heads[parsed] = analyses.head_words(hosts[parsed])
+    places = np.empty(len(side), np.intp)
+    places[side.order] = side.places
+
+    def text(words: Ints) -> pa.Array:
+        return tables.picked(
+            side.transcript.lexicon.texts, of_tokens(lexemes, words), words != NO_TOKEN
+        )
+
+    def label(axis: str) -> pa.Array:
+        numbers = look_up(keys.by_axis[axis], analyses.items)
+        return tables.picked(keys.labels[axis].values, numbers, tagged)
+
+    return {
+        "text": text(analyses.words),
+        "annotation_state": tables.picked(_STATE_NAMES, states),
+        "lemma": label("lemma"),
+        "pos": label("pos"),
+        "features": label("feature_set"),
+        "head": text(heads),
+        "head_token": tables.numbers(of_tokens(places, heads, NO_TOKEN), parsed),
+        "relation": tables.picked(tagset.relations.values, analyses.relations, parsed),
+    }
+
+
+def passages(
+    columns: Columns, left: Analyses, right: Analyses, verdicts: dict[str, Verdict]
+) -> list[list[Passage]]:
+    # A missing or unusable tier is shown once, at its utterance's first word.
+    untagged = (left.states != right.states) | (left.states == Annotation.MISALIGNED)
+    is_first = (of_tokens(columns.sides[0].places, columns.left, 1) == 0) | (
+        of_tokens(columns.sides[1].places, columns.right, 1) == 0
+    )
+    codes = np.packbits([verdicts[axis].differing for axis in AXES], axis=0, bitorder="little")[0]
+    chosen = where((codes != 0) | (untagged & is_first))
+
+    def changes(left_at: Places, right_at: Places) -> list[TagChange]:
+        return list(
+            map(
+                _change,
+                pick(_AXIS_SETS, codes.take(chosen)),
+                zip(left_at, right_at, strict=True),
+                _texts(columns.sides[0], columns.left.take(chosen)),
+                _texts(columns.sides[1], columns.right.take(chosen)),
+                zip(_analyses(left, chosen), _analyses(right, chosen), strict=True),
+            )
+        )
+
+    return gather_passages(columns, chosen, written_texts, changes)
+
+
+def _change(
+    axes: tuple[str, ...],
+    places: tuple[int | None, int | None],
+    left_text: str | None,
+    right_text: str | None,
+    analyses: tuple[Analysis, Analysis],
+) -> TagChange:
+    left, right = analyses
+    return TagChange(
+        *(" ".join(axes) or "annotation", *places, left_text, right_text, str(left), str(right)),
+        differences=axes,
+        left_analysis=left,
+        right_analysis=right,
+    )
+
+
+def _texts(side: Side, chosen: Ints) -> list[str | None]:
+    present = chosen != NO_TOKEN
+    texts: list[str | None] = [None, *written_texts(side, chosen[present])]
+    return pick(texts, present.cumsum() * present)
+
+
+def _analyses(side: Analyses, chosen: Ints) -> Iterator[Analysis]:
+    states = pick(_STATE_NAMES, side.states.take(chosen))
+    morphology, tagset = side.morphology, side.tagset
+    parsed = side.states.take(chosen) == Annotation.COMPLETE
+    sizes = side.chunk_counts.take(chosen) * parsed
+    head_words = side.head_words(ranges(side.first_chunks.take(chosen), sizes))
+    head_texts = morphology.transcript.texts_at(of_tokens(morphology.positions, head_words))
+    for root in where(head_words == NO_TOKEN).tolist():
+        head_texts[root] = ""
+    heads = slices(head_texts, np.concatenate(([0], sizes.cumsum())))
+    items = pick(tagset.written, side.items.take(chosen))
+    relations = pick(tagset.relations.values, side.relations.take(chosen))
+    for state, item, relation, head, is_parsed in zip(
+        states, items, relations, heads, parsed.tolist(), strict=True
+    ):
+        yield (
+            Analysis(state, item, relation, head)
+            if is_parsed
+            else Analysis(state, item or None, None, None)
+        )

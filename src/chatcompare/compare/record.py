@@ -1,0 +1,91 @@
+"""A pair's record: all that the store keeps of it, and that every output is a view of."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from chatcompare import tables
+from chatcompare.chat.diagnostics import CountedWarning
+from chatcompare.compare.mode import SIDES, Mode
+from chatcompare.compare.results import Comparison, Passage, SpeakerRow, UnpairableError, add_up
+
+_encode_lines = msgspec.json.Encoder().encode_lines
+_decode_passages = msgspec.json.Decoder(Passage).decode_lines
+
+
+class PairRecord(Struct):
+    """An unpairable pair has only a `reason`. The other fields are those of a `Comparison`."""
+
+    reason: dict[str, Any] | None = None
+    result: dict[str, Any] = {}
+    warnings: dict[str, list[CountedWarning]] = {}  # By side.
+    speakers: list[SpeakerRow] = []
+    counts: dict[str, int] = {}  # The whole pair's.
+    labels: dict[str, dict[str, int]] = {}
+    histograms: dict[str, bytes] = {}
+    evidence: bytes = b""  # Compressed JSON Lines, one for each `Passage`.
+    tokens: bytes | None = None  # A compressed Arrow record batch.
+
+    @property
+    def unpacked_bytes(self) -> int:
+        return tables.unpacked_size(self.evidence) + tables.unpacked_size(self.tokens or b"")
+
+    def evidence_lines(self) -> bytes:
+        """With the fields that a mode adds to its changes."""
+        return bytes(tables.decompressed(self.evidence)) if self.evidence else b""
+
+    def passages(self) -> list[Passage]:
+        return _decode_passages(self.evidence_lines())
+
+    def outcome(self, mode: Mode, speaker_rows: list[dict[str, Any]]) -> dict[str, Any]:
+        """As report.json has it."""
+        if self.reason:
+            return {"outcome": "unpairable", "reason": self.reason}
+        totals = mode.figures(self.counts) | self.result.get("totals", {})
+        result = self.result | {"totals": totals} | self.warnings_by_key()
+        if not mode.token_columns:
+            result["speaker_agreements"] = [
+                {
+                    "left_speaker": speakers.left,
+                    "right_speaker": speakers.right,
+                    "metrics": {name: row.get(name) for name in mode.speaker_metrics},
+                }
+                for speakers, row in zip(self.speakers, speaker_rows, strict=True)
+                if speakers.is_scored
+            ]
+        return {"outcome": "compared", "result": result}
+
+    def speaker_rows(self, mode: Mode) -> list[dict[str, Any]]:
+        """The cells of `mode.speaker_schema` that the pair itself decides."""
+        return [
+            {
+                "left_speaker": row.left,
+                "right_speaker": row.right,
+                **(mode.figures(row.counts) if row.is_scored else {}),
+                **row.cells,
+            }
+            for row in self.speakers
+        ]
+
+    def warnings_by_key(self) -> dict[str, list[CountedWarning]]:
+        return {f"{side}_warnings": self.warnings[side] for side in SIDES if side in self.warnings}
+
+
+def record_of(found: Comparison | UnpairableError) -> PairRecord:
+    if isinstance(found, UnpairableError):
+        return PairRecord(found.reason)
+    return PairRecord(
+        result=found.result,
+        warnings=found.warnings,
+        speakers=found.speakers,
+        counts=add_up(found.speakers) | found.counts,
+        labels=found.labels,
+        histograms=found.histograms,
+        evidence=tables.compressed(_encode_lines(found.passages)) if found.passages else b"",
+        tokens=None if found.tokens is None else tables.pack_batch(found.tokens),
+    )
+
+
+encode_record = msgspec.msgpack.Encoder().encode
+decode_record = msgspec.msgpack.Decoder(PairRecord).decode

@@ -1,0 +1,22 @@
+"""Tests, which modes share, of whether a pair looks wrong."""
+
+from chatcompare.compare.mode import Counts, Suspect
+
+MIN_WORDS = 30  # Shorter pairs differ widely by chance.
+SHORTER_SHARE = 0.8
+SHARED_SHARE = 0.5
+
+
+def incomplete(counts: Counts, name: str, what: str) -> Suspect | None:
+    """Compares the counts `left_NAME` and `right_NAME`."""
+    left, right = counts[f"left_{name}"], counts[f"right_{name}"]
+    if max(left, right) >= MIN_WORDS and min(left, right) < SHORTER_SHARE * max(left, right):
+        return Suspect("incomplete", f"the left has {left} {what} and the right has {right}")
+    return None
+
+
+def little_in_common(counts: Counts, shared: int) -> Suspect | None:
+    longer = max(counts["left_words"], counts["right_words"])
+    if longer >= MIN_WORDS and shared < SHARED_SHARE * longer:
+        return Suspect("mispaired", f"only {shared} of {longer} words line up")
+    return None

@@ -1,0 +1,46 @@
+"""Reads pairs of files and compares them into records."""
+
+from collections.abc import Iterator
+
+from chatcompare.chat.diagnostics import ChatError
+from chatcompare.chat.lexicon import Lexicon
+from chatcompare.chat.transcript import Transcript
+from chatcompare.compare.mode import SIDES, Mode
+from chatcompare.compare.options import Options
+from chatcompare.compare.record import encode_record, record_of
+from chatcompare.compare.results import Comparison, UnpairableError
+from chatcompare.compare.transcripts import compare_transcripts
+from chatcompare.pipeline.model import Loaded, Unread
+from chatcompare.pipeline.reading import read_together
+from chatcompare.runs.store import Record
+
+
+def compare_pairs(
+    pairs: list[Loaded], lexicon: Lexicon, mode: Mode, options: Options
+) -> Iterator[Record]:
+    if together := read_together(pairs, lexicon):
+        outcomes = compare_transcripts(together[0], together[1], mode, options)
+    else:
+        outcomes = [_compare_alone(pair, lexicon, mode, options) for pair in pairs]
+    return (encode_record(record_of(outcome)) for outcome in outcomes)
+
+
+def _compare_alone(
+    pair: Loaded, lexicon: Lexicon, mode: Mode, options: Options
+) -> Comparison | UnpairableError:
+    transcripts = []
+    for side, source, data in zip(SIDES, pair.item.sources, pair.contents, strict=True):
+        if isinstance(data, Unread):
+            return UnpairableError(
+                "artifact_read", f"{side} file {source.name}: {data.cause}", side=side
+            )
+        try:
+            transcripts.append(Transcript(data, lexicon))
+        except ChatError as error:
+            return UnpairableError(
+                "artifact_parse",
+                f"{side} file {source.name}:{error.line}: {error.cause}",
+                side=side,
+                diagnostics=[{"line": error.line, "message": error.cause}],
+            )
+    return compare_transcripts(transcripts[0], transcripts[1], mode, options)[0]

@@ -1,0 +1,73 @@
+"""The columns of a comparison's tables."""
+
+from chatcompare.compare.mode import FILE_COLUMNS, SIDES, SPEAKER_COLUMNS, Mode, figure_columns
+from chatcompare.schemas import Label, Schema
+
+
+def _of_both(**columns: type) -> Schema:
+    return {f"{side}_{name}": kind for name, kind in columns.items() for side in SIDES}
+
+
+CHANGE_COLUMNS: Schema = {"kind": Label, **_of_both(text=str, value=str)}
+DIFFERENCES: Schema = {
+    **FILE_COLUMNS,
+    **_of_both(line=int, speaker=Label),
+    "start_ms": int,
+    "end_ms": int,
+    **CHANGE_COLUMNS,
+    **_of_both(chat=str),
+    "aggregate": Label,
+}
+
+
+def tokens(mode: Mode) -> Schema:
+    return {**FILE_COLUMNS, **mode.token_schema}
+
+
+def summary_of_tokens(mode: Mode) -> Schema:
+    own = {name: mode.token_columns[name] for name in mode.summary_token_columns}
+    return {**FILE_COLUMNS, **SPEAKER_COLUMNS, **(own or mode.token_columns)}
+
+
+def summary_of_speakers(mode: Mode) -> Schema:
+    return {**FILE_COLUMNS, **mode.speaker_schema}
+
+
+def pairs(mode: Mode) -> Schema:
+    return {
+        **FILE_COLUMNS,
+        "outcome": Label,
+        "reason": str,
+        "aggregate": Label,
+        "held_out_reason": str,
+        "group": Label,
+        "warnings": int,
+        **figure_columns((), mode.headline_rates()),
+        **figure_columns(mode.counts, ()),
+    }
+
+
+def breakdowns(mode: Mode) -> Schema:
+    rates = {
+        column: float
+        for rate in mode.rates
+        for column in (rate.key, f"{rate.name}_low", f"{rate.name}_high")
+    }
+    return {
+        "breakdown": Label,
+        "name": str,
+        "pairs": int,
+        **rates,
+        **figure_columns(mode.counts, ()),
+    }
+
+
+def by_table(mode: Mode) -> dict[str, Schema]:
+    """Every column that each table can have."""
+    return {
+        "summary": {**summary_of_speakers(mode), **summary_of_tokens(mode)},
+        "pairs": {**figure_columns((), mode.rates), **pairs(mode)},
+        "tokens": tokens(mode),
+        "differences": DIFFERENCES,
+        "breakdowns": breakdowns(mode),
+    }

@@ -1,0 +1,138 @@
+"""A comparison's CSV and Parquet tables, as views of its records."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from itertools import chain
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from chatcompare import tables
+from chatcompare.compare.mode import FILE_COLUMNS, SIDES, Figures, Mode
+from chatcompare.report import comparison_schemas as schemas
+from chatcompare.report.pair_entry import OpenPair, PairEntry
+from chatcompare.schemas import Label
+from chatcompare.table_files import write_csv, writing_csv, writing_parquet
+from chatcompare.tables import Table
+
+_BREAKDOWNS = ("group", "folder", "role")
+
+
+@contextmanager
+def writing_rows(
+    folder: str, mode: Mode, *, tokens_in_summary: bool
+) -> Iterator[Callable[[Sequence[OpenPair]], None]]:
+    """Gives a function that adds pairs to summary.csv, differences.csv and tokens.parquet."""
+    tokens_in_summary &= bool(mode.token_columns)
+    summary = schemas.summary_of_tokens if tokens_in_summary else schemas.summary_of_speakers
+    with ExitStack() as files:
+        add_summary = files.enter_context(writing_csv(f"{folder}/summary.csv", summary(mode)))
+        add_differences = files.enter_context(
+            writing_csv(f"{folder}/differences.csv", schemas.DIFFERENCES, bom=True)
+        )
+        if mode.token_columns:
+            add_tokens = files.enter_context(
+                writing_parquet(f"{folder}/tokens.parquet", schemas.tokens(mode))
+            )
+
+        def add(pairs: Sequence[OpenPair]) -> None:
+            add_differences(_differences(pairs))
+            if mode.token_columns:
+                tokens, is_token = _tokens(mode, pairs)
+                if tokens_in_summary:
+                    add_summary(tokens)
+                if is_token.false_count:
+                    tokens = {name: column.filter(is_token) for name, column in tokens.items()}
+                add_tokens(tokens)
+            if not tokens_in_summary:
+                add_summary(_speakers(mode, pairs))
+
+        yield add
+
+
+def _of_pairs(pairs: Sequence[OpenPair], sizes: Sequence[int]) -> dict[str, pa.Array]:
+    """The cells that all of a pair's rows share."""
+    rows = [each.entry.files | {"aggregate": each.entry.status} for each in pairs]
+    return tables.repeated(tables.from_rows({**FILE_COLUMNS, "aggregate": Label}, rows), sizes)
+
+
+def _speakers(mode: Mode, pairs: Sequence[OpenPair]) -> Table:
+    """An unpairable pair has one row with no figures."""
+    rows: list[list[dict[str, Any]]] = [
+        [{}] if each.record.reason else each.speaker_rows for each in pairs
+    ]
+    return tables.from_rows(mode.speaker_schema, list(chain(*rows))) | _of_pairs(
+        pairs, list(map(len, rows))
+    )
+
+
+def _tokens(mode: Mode, pairs: Sequence[OpenPair]) -> tuple[Table, pa.Array]:
+    """With a row of no figures for each unpairable pair, and which rows are not such ones."""
+    batches = tables.unpack_batches(mode.token_schema, [each.record.tokens for each in pairs])
+    sizes = list(map(len, batches))
+    joined = pa.Table.from_batches(batches)
+    columns = {name: joined[name].combine_chunks() for name in mode.token_schema}
+    is_token = np.repeat([each.record.tokens is not None for each in pairs], sizes)
+    return columns | _of_pairs(pairs, sizes), tables.numbers(is_token)
+
+
+def _differences(pairs: Sequence[OpenPair]) -> Table:
+    """A row for each change."""
+    of_pairs = [each.record.passages() for each in pairs]
+    passages = list(chain.from_iterable(of_pairs))
+    changes = list(chain.from_iterable(map(attrgetter("changes"), passages)))
+
+    def fields(items: Sequence[object], *names: str) -> dict[str, pa.Array]:
+        return {
+            name: tables.column(schemas.DIFFERENCES[name], list(map(attrgetter(name), items)))
+            for name in names
+        }
+
+    times = [each.left_time_ms or each.right_time_ms or (None, None) for each in passages]
+    of_passages = {
+        **_of_pairs(pairs, list(map(len, of_pairs))),
+        **fields(passages, *(f"{s}_{name}" for s in SIDES for name in ("line", "speaker", "chat"))),
+        "start_ms": tables.column(int, [start for start, _ in times]),
+        "end_ms": tables.column(int, [end for _, end in times]),
+    }
+    table = fields(changes, *schemas.CHANGE_COLUMNS)
+    for side in SIDES:
+        table[f"{side}_value"] = table[f"{side}_value"].fill_null(table[f"{side}_text"])
+    return table | tables.repeated(of_passages, [len(each.changes) for each in passages])
+
+
+def write_pairs(folder: str, mode: Mode, entries: Sequence[PairEntry]) -> None:
+    rates = mode.headline_rates()
+
+    def row(entry: PairEntry) -> dict[str, Any]:
+        cells: dict[str, Any] = {
+            **entry.files,
+            "outcome": "compared" if entry.counts else "unpairable",
+            "reason": entry.reason,
+            "aggregate": entry.status,
+            "held_out_reason": entry.held_out,
+            "group": entry.group,
+        }
+        if counts := entry.counts:
+            cells["warnings"] = sum(each.count for each in chain(*entry.warnings.values()))
+            cells |= {**counts, **{rate.key: rate.of(counts) for rate in rates}}
+        return cells
+
+    write_csv(f"{folder}/pairs.csv", schemas.pairs(mode), map(row, entries))
+
+
+def write_breakdowns(folder: str, mode: Mode, aggregate: Figures) -> None:
+    def row(breakdown: str, name: str | None, figures: Figures) -> dict[str, Any]:
+        cells = {**figures, "breakdown": breakdown, "name": name}
+        for rate in mode.rates:
+            ends = figures.get(f"{rate.name}_interval") or (None, None)
+            cells[f"{rate.name}_low"], cells[f"{rate.name}_high"] = ends
+        return cells
+
+    rows = [
+        row("overall", None, {**aggregate, "pairs": aggregate["included"]}),
+        *(row(each, *item) for each in _BREAKDOWNS for item in aggregate[f"by_{each}"].items()),
+    ]
+    write_csv(f"{folder}/breakdowns.csv", schemas.breakdowns(mode), rows)

@@ -1,0 +1,55 @@
+"""Writes all the files of a comparison's run folder."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from chatcompare.compare.mode import Mode
+from chatcompare.files import write_bytes
+from chatcompare.report.aggregate import Aggregator
+from chatcompare.report.comparison_tables import write_breakdowns, write_pairs, writing_rows
+from chatcompare.report.page.comparison import render_run
+from chatcompare.report.pair_entry import OpenPair, PairEntry
+from chatcompare.report.report_file import write_pair_file, write_report
+from chatcompare.report.review_file import write_review
+
+# These bound the memory, and are the size of a row group of tokens.parquet.
+_BYTES_AT_ONCE = 1 << 24
+_PAIRS_AT_ONCE = 2000
+
+
+def write_comparison(
+    folder: str, mode: Mode, heading: Mapping[str, Any], pairs: Iterable[OpenPair]
+) -> tuple[dict[str, Any], list[PairEntry]]:
+    """Gives report.json without its `pairs`, and the pairs."""
+    aggregator, entries = Aggregator(mode), []
+    for name in ("pairs", "review"):
+        os.makedirs(f"{folder}/{name}", exist_ok=True)
+    in_summary = heading["options"].get("token_rows") == "csv"
+    with writing_rows(folder, mode, tokens_in_summary=in_summary) as add_rows:
+        for some in _a_few_at_a_time(pairs):
+            add_rows(some)
+            for pair in some:
+                entries.append(pair.entry)
+                aggregator.add(pair.entry, pair.record)
+                write_pair_file(folder, mode, pair.entry)
+                write_review(folder, mode, pair)
+    report = {**heading, "aggregate": aggregator.describe()}
+    write_report(folder, report, entries)
+    write_pairs(folder, mode, entries)
+    write_breakdowns(folder, mode, report["aggregate"])
+    write_bytes(f"{folder}/report.html", render_run(mode, report, entries, folder))
+    return report, entries
+
+
+def _a_few_at_a_time(pairs: Iterable[OpenPair]) -> Iterator[list[OpenPair]]:
+    some: list[OpenPair] = []
+    size = 0
+    for pair in pairs:
+        some.append(pair)
+        size += pair.record.unpacked_bytes
+        if size > _BYTES_AT_ONCE or len(some) == _PAIRS_AT_ONCE:
+            yield some
+            some, size = [], 0
+    if some:
+        yield some

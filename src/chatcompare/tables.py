@@ -1,0 +1,135 @@
+"""Makes Arrow columns from numpy arrays and lists.
+
+They are built from buffers because `pyarrow.array` imports pandas, which takes longer than
+comparing a small corpus does.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from chatcompare.arrays import Bools, Ints, pick, where
+from chatcompare.schemas import Cell, Label, Schema
+
+# Text may be plain or dictionary-encoded.
+Table = Mapping[str, pa.Array]
+
+LABEL_TYPE = pa.dictionary(pa.int32(), pa.string())
+
+_TYPES = {
+    str: pa.string(),
+    Label: LABEL_TYPE,
+    int: pa.int64(),
+    float: pa.float64(),
+    bool: pa.bool_(),
+}
+_COMPRESSION = "zstd"
+_SIZE_BYTES = 8
+
+
+def arrow_schema(schema: Schema) -> pa.Schema:
+    return pa.schema([(name, _TYPES[kind]) for name, kind in schema.items()])
+
+
+def numbers(values: NDArray[Any], defined: Bools | None = None) -> pa.Array:
+    """Integers, floats or booleans, null where they are not `defined`."""
+    data = _bits(values) if values.dtype == np.bool_ else pa.py_buffer(np.ascontiguousarray(values))
+    validity = None if defined is None else _bits(defined)
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [validity, data])
+
+
+def texts(values: Sequence[str], defined: Bools | None = None) -> pa.Array:
+    encoded = list(map(str.encode, values))
+    offsets = np.zeros(len(encoded) + 1, np.int32)
+    np.cumsum(np.fromiter(map(len, encoded), np.int32, len(encoded)), out=offsets[1:])
+    validity = None if defined is None else _bits(defined)
+    buffers = [validity, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
+    return pa.Array.from_buffers(pa.string(), len(encoded), buffers)
+
+
+def picked(names: list[str], indices: Ints, defined: Bools | None = None) -> pa.Array:
+    """The name at each index. Only the names that are used are converted."""
+    if defined is not None:
+        if not defined.any():
+            return pa.nulls(len(indices), pa.string())
+        indices = indices * defined
+    is_used = np.zeros(len(names), np.bool_)
+    is_used[indices] = True
+    used = where(is_used)
+    places = np.empty(len(names), np.int32)
+    places[used] = np.arange(len(used))
+    return texts(pick(names, used)).take(numbers(places.take(indices), defined))
+
+
+def column(kind: type, cells: Sequence[Cell]) -> pa.Array:
+    defined = np.array([cell is not None for cell in cells]) if None in cells else None
+    filled: Sequence[Any] = cells if defined is None else [cell or kind() for cell in cells]
+    if issubclass(kind, str):
+        return texts(filled, defined)
+    return numbers(np.array(filled, kind), defined)
+
+
+def from_rows(schema: Schema, rows: Sequence[Mapping[str, Cell]]) -> dict[str, pa.Array]:
+    """A cell that a row lacks is null."""
+    return {name: column(kind, [row.get(name) for row in rows]) for name, kind in schema.items()}
+
+
+def repeated(table: Table, times: Sequence[int]) -> dict[str, pa.Array]:
+    """Each row so many times over. Text is not copied."""
+    rows = np.arange(len(times), dtype=np.int32).repeat(times)
+    indices = numbers(rows)
+    return {
+        name: as_labels(values).take(indices)
+        if values.type == pa.string()
+        else values.take(indices)
+        for name, values in table.items()
+    }
+
+
+def as_labels(values: pa.Array) -> pa.Array:
+    return values if values.type == LABEL_TYPE else values.dictionary_encode()
+
+
+def record_batch(schema: Schema, table: Table) -> pa.RecordBatch:
+    """With plain text, so that a slice of it stands on its own."""
+    plain = _plain_schema(schema)
+    columns = [table[field.name].cast(field.type) for field in plain]
+    return pa.RecordBatch.from_arrays(columns, schema=plain)
+
+
+def pack_batch(batch: pa.RecordBatch) -> bytes:
+    return compressed(batch.serialize())
+
+
+def unpack_batches(schema: Schema, packed: Sequence[bytes | None]) -> list[pa.RecordBatch]:
+    """None becomes one row of nulls."""
+    plain = _plain_schema(schema)
+    nulls = pa.RecordBatch.from_arrays([pa.nulls(1, field.type) for field in plain], schema=plain)
+    return [
+        nulls if each is None else pa.ipc.read_record_batch(decompressed(each), plain)
+        for each in packed
+    ]
+
+
+def compressed(data: bytes | pa.Buffer) -> bytes:
+    packed: bytes = pa.compress(data, _COMPRESSION, asbytes=True)
+    return len(data).to_bytes(_SIZE_BYTES, "little") + packed
+
+
+def decompressed(packed: bytes) -> pa.Buffer:
+    return pa.decompress(memoryview(packed)[_SIZE_BYTES:], unpacked_size(packed), _COMPRESSION)
+
+
+def unpacked_size(packed: bytes) -> int:
+    return int.from_bytes(packed[:_SIZE_BYTES], "little")
+
+
+def _plain_schema(schema: Schema) -> pa.Schema:
+    return arrow_schema({name: str if kind is Label else kind for name, kind in schema.items()})
+
+
+def _bits(mask: Bools) -> pa.Buffer:
+    return pa.py_buffer(np.packbits(mask, bitorder="little"))
