@@ -16,6 +16,7 @@ from chatcompare.cli import (
     utseg,
     workflow,
 )
+from chatcompare.cli.paths import expand_paths
 from chatcompare.errors import run_reporting_failures
 from chatcompare.process import exit_now, tune_process
 from chatcompare.version import BUILD
@@ -38,6 +39,7 @@ def build_parser() -> argparse.ArgumentParser:
     utseg.register(evaluations)
     fixtures.register(commands)
     workflow.register(commands)
+    expand_paths(parser)
     return parser
 
 

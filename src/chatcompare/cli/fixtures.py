@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 
 from chatcompare.cli.arguments import Commands, positive_integer
+from chatcompare.cli.paths import typed_path
 from chatcompare.errors import InputError
 from chatcompare.evaluate.fixtures.commands import COMMANDS
-from chatcompare.files import given_path
 
 _DEFAULT_ROOTS = "$BATCHALIGN3_PRIVATE_FIXTURES_DIR, then ./test-fixtures"
 
@@ -73,10 +73,7 @@ def _utterance_range(text: str) -> tuple[int, int]:
 
 
 def _path(text: str) -> Path:
-    try:
-        return Path(given_path(text))
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
+    return Path(typed_path(text))
 
 
 def _report_file(text: str) -> Path:
