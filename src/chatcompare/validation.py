@@ -100,6 +100,8 @@ def parse_toml(text: str, place: str) -> dict[str, Any]:
         if at := re.search(r"\(at line (\d+), column (\d+)\)$", cause):
             rest = text.split("\n")[int(at[1]) - 1][int(at[2]) - 1 :]
             cause += f": {rest[:_CHARACTERS_SHOWN]!r}" if rest.strip() else ""
+        if "Unescaped" in cause or "hex value" in cause:
+            cause += "; write a Windows path with / or in 'single quotes'"
         raise InputError(f"{place}: not valid TOML: {cause}") from None
 
 

@@ -13,8 +13,10 @@ import chatcompare
 from chatcompare.limits import (
     MAX_FILE_BYTES,
     MAX_GROUP_DEPTH,
+    MAX_ITEMS,
     MAX_LINE_BYTES,
     MAX_SPEAKERS,
+    MAX_WORDS_AND_MARKS,
     MEGABYTE,
 )
 
@@ -85,7 +87,7 @@ def test_at_a_limit_and_past_it(tmp_path, make, limit, words, refusal):
 
     path.write_bytes(make(limit))
     capped(works, seconds=30, megabytes=1500)
-    for size in (limit + 1, 20 * limit):
+    for size in (limit + 1, 8 * limit):
         path.write_bytes(make(size))
         capped(is_refused, seconds=3, megabytes=200)
 
@@ -109,15 +111,36 @@ def test_a_file_at_the_limit_and_past_it(tmp_path):
         assert compare().exit_code == 0
 
     def is_refused():
-        refusal = "a.cha: the file is larger than the limit of 256 MB"
+        refusal = "the file is larger than the limit of 64 MB"
         with pytest.raises(chatcompare.InputError, match=refusal):
             chatcompare.read_transcript(path)
         assert refusal in compare().describe()
 
     capped(works, seconds=30, megabytes=1000)
-    os.truncate(path, MAX_FILE_BYTES + 1)
-    capped(is_refused, seconds=5, megabytes=100)
+    for size in (MAX_FILE_BYTES + 1, 20 * MAX_FILE_BYTES):
+        os.truncate(path, size)
+        capped(is_refused, seconds=5, megabytes=300)
     path.unlink()
+
+
+def test_items_at_the_limit_and_past_it(tmp_path):
+    def transcript(items):
+        lines, rest = divmod(items - 4, 1000)
+        comments = f"%com:\t{'a ' * 998}\n" * lines
+        return f"*CHI:\thi\n{comments}%com:\t{'a ' * rest}\n"
+
+    write_files(tmp_path, {"a.cha": transcript(MAX_ITEMS), "b.cha": transcript(MAX_ITEMS + 1)})
+    assert len(chatcompare.read_transcript(tmp_path / "a.cha").utterances) == 1
+    with pytest.raises(chatcompare.InputError, match="more items than the limit of 5,000,000"):
+        chatcompare.read_transcript(tmp_path / "b.cha")
+
+
+def test_words_at_the_limit_and_past_it(tmp_path):
+    utterances = [f"*CHI:\t{'a ' * 998}."] * (MAX_WORDS_AND_MARKS // 1000)  # The label is a mark.
+    write_files(tmp_path, {"a.cha": chat(*utterances), "b.cha": chat(*utterances, "*CHI:\ta")})
+    assert len(chatcompare.read_transcript(tmp_path / "a.cha").utterances) == len(utterances)
+    with pytest.raises(chatcompare.InputError, match=r"b\.cha:1005: .* limit of 1,000,000$"):
+        chatcompare.read_transcript(tmp_path / "b.cha")
 
 
 REPEATED = {

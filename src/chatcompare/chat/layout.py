@@ -34,7 +34,7 @@ from chatcompare.chat.headers import Headers
 from chatcompare.chat.tier_text import BLOCK_BYTES, TIER_START, joined_tiers
 from chatcompare.chat.words import visible
 from chatcompare.files import TOO_LARGE
-from chatcompare.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, megabytes
+from chatcompare.limits import MAX_FILE_BYTES, MAX_ITEMS, MAX_LINE_BYTES, megabytes
 
 HEADER, MAIN, DEPENDENT, CONTINUATION, BLANK = b"@*%\t\n"
 
@@ -42,6 +42,8 @@ HEADER, MAIN, DEPENDENT, CONTINUATION, BLANK = b"@*%\t\n"
 _INDENTED_TIER = re.compile(r"\s+(?=[*%][^\s:]+:\t)|[^\S\t]\s*(?=[*%][^\s:]+:\s|@End\s*$)")
 _INDENTED_UTTERANCE = re.compile(r"\s+(?=\*[^\s:]+:\s)")
 _LABEL = re.compile(r"[@*%]([^:\t\n]*):?\s*")
+# Each can end a word or a mark, or starts a character of a script that may have no spaces.
+_ITEM_BYTES = b" \t\n,;?!<[" + bytes(range(0xE0, 0xF5))
 _NOT_UTF8 = "the file is not UTF-8 text; save it as UTF-8"
 _ENDS_LABEL = byte_table(*b": \t\n")
 _OPENS_ENTRY = byte_table(HEADER, MAIN, DEPENDENT)
@@ -244,6 +246,8 @@ def _checked_text(data: bytes) -> bytes:
     """The file as UTF-8 with LF line ends."""
     if len(data) > MAX_FILE_BYTES:
         raise ChatError(1, TOO_LARGE)
+    if len(data) > MAX_ITEMS and len(data) - len(data.translate(None, _ITEM_BYTES)) > MAX_ITEMS:
+        raise ChatError(1, f"the file has more items than the limit of {MAX_ITEMS:,}")
     data = data.removeprefix(BOM_UTF8)
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n")

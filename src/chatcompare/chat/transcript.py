@@ -17,7 +17,7 @@ from chatcompare.chat.lexemes import ANY_MOR, CA_OMISSION, NOTICE, SLOT, SWITCHE
 from chatcompare.chat.lexicon import Lexicon
 from chatcompare.chat.scopes import Scopes
 from chatcompare.files import printable, read_input
-from chatcompare.limits import MAX_SPEAKERS
+from chatcompare.limits import MAX_SPEAKERS, MAX_WORDS_AND_MARKS
 
 Windows = list[tuple[int, int]]
 
@@ -44,6 +44,7 @@ class Transcript(LexedTiers):
     ) -> None:
         files = [data] if isinstance(data, bytes) else data
         super().__init__(files, Lexicon() if lexicon is None else lexicon, bullets=bullets)
+        self._check_length()
         self._report_slips()
         self._number_speakers()
         self._apply_scopes()
@@ -67,6 +68,12 @@ class Transcript(LexedTiers):
         view.utterances_in_scope = np.bincount(self.utterance_at[in_scope], minlength=len(self)) > 0
         view.windows_ms = windows_ms
         return view
+
+    def _check_length(self) -> None:
+        if len(self.lexemes) > MAX_WORDS_AND_MARKS:
+            (line,) = self.lines_at(np.array([MAX_WORDS_AND_MARKS])).tolist()
+            limit = f"the limit of {MAX_WORDS_AND_MARKS:,}"
+            raise ChatError(line, f"the main tiers have more words and marks than {limit}")
 
     def _report_slips(self) -> None:
         faults = self.layout.faults

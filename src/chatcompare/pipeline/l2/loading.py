@@ -6,6 +6,7 @@ from importlib.resources import files
 from pydantic import BaseModel, ConfigDict, Field, RootModel
 
 from chatcompare.chat.words import fold, three_letter_code
+from chatcompare.errors import InputError
 from chatcompare.files import printable, read_text
 from chatcompare.pipeline.l2.planner import L2Planner
 from chatcompare.pipeline.l2.selection import EvalEntry, EvalSet
@@ -50,8 +51,14 @@ def l2_job(settings: L2Settings, place: str) -> Job:
 
 def _read_eval_set(path: str) -> EvalSet:
     name = printable(path)
+    text = read_text(path)
+    if text.lstrip()[:1] != "{":
+        raise InputError(
+            f"{name}: an eval set has one JSON object on each line, with nothing around them, "
+            'such as {"path": "a.cha", "pair_key": "eng,spa"}'
+        )
     entries = []
-    for number, line in enumerate(io.StringIO(read_text(path), newline=None), 1):
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
         if line.strip():
             entry = validate(_EvalLine, parse_json(line.strip(), name, number), f"{name}:{number}")
             entries.append(EvalEntry(number, entry.path, entry.pair_key))
