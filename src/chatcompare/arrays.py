@@ -98,6 +98,13 @@ def gaps(bounds: Ints) -> Ints:
     return bounds[1:] - bounds[:-1]
 
 
+def bounds_of(sizes: Ints | Bools) -> Ints:
+    """Where runs of these sizes start, and then their total: the inverse of `gaps`."""
+    bounds = np.zeros(len(sizes) + 1, np.intp)
+    sizes.cumsum(out=bounds[1:])
+    return bounds
+
+
 def ending_in(values: Ints, last: int) -> Ints:
     """`np.append`, with less overhead."""
     extended = np.empty(len(values) + 1, values.dtype)

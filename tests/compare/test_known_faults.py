@@ -26,7 +26,7 @@ def test_the_corpus_rate_is_not_a_mean_of_rates(tmp_path):
 
 def test_an_empty_side_has_no_rate_but_keeps_its_count(tmp_path):
     same = ["*CHI:\ta b c d ."]
-    folder = run_folder(tmp_path, one=(["*CHI:\txxx ."], ["*CHI:\tbye now ."]), two=(same, same))
+    folder = run_folder(tmp_path, one=(["*CHI:\t0 ."], ["*CHI:\tbye now ."]), two=(same, same))
     row = read_csv(folder / "summary.csv")[0]
     assert (row["insertions"], row["left_words"], row["wer_rate"]) == ("2", "0", "")
     assert read_json(folder / "report.json")["aggregate"]["wer_rate"] == 2 / 4

@@ -1,11 +1,12 @@
+import random
 from itertools import permutations
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from rapidfuzz.distance import Levenshtein
 from support import chat
 
-from chatcompare.compare.assignment import best_assignment
 from chatcompare.compare.results import UnpairableError
 
 
@@ -13,26 +14,55 @@ def turns(**speakers):
     return [f"*{code}:\t{words} ." for code, words in speakers.items()]
 
 
-@given(
-    st.integers(1, 4).flatmap(
-        lambda n: st.lists(
-            st.lists(st.integers(0, 3), min_size=n, max_size=n), min_size=1, max_size=4
-        )
+def cp_edits(left, right):
+    """The fewest edits of any pairing, by trying them all."""
+    size = max(len(left), len(right))
+    left, right = ([*side, *[[]] * (size - len(side))] for side in (left, right))
+    return min(sum(map(Levenshtein.distance, left, order)) for order in permutations(right))
+
+
+SPEECH = st.lists(st.lists(st.sampled_from("abcd"), min_size=1, max_size=7), min_size=1, max_size=4)
+
+
+@pytest.mark.slow
+@given(SPEECH, SPEECH)
+def test_anonymous_speakers_are_paired_with_the_fewest_edits(compare, left, right):
+    sides = (
+        turns(**{f"PAR{number}": " ".join(words) for number, words in enumerate(side)})
+        for side in (left, right)
     )
-)
-def test_assignment_agrees_with_trying_every_permutation(rows):
-    size = max(len(rows), len(rows[0]))
-    options = {
-        frozenset(
-            (i, j) for i, j in enumerate(order[: len(rows)]) if j < len(rows[0]) and rows[i][j]
+    assert compare(*sides)["totals"]["wer_numerator"] == cp_edits(left, right)
+
+
+@pytest.mark.slow
+def test_the_fewest_edits_are_counted_under_readings(compare):
+    chance = random.Random(5)
+    items = ["a", "b", "c", "d", "&-a", "b [/]", "c [: a d]", "xxx", "a+b", "d [x 2]", "2", "two"]
+    for _ in range(25):
+        left, right = (
+            turns(**{code: " ".join(chance.choices(items, k=5)) for code in codes})
+            for codes in ("ABC", "XYZ")
         )
-        for order in permutations(range(size))
-    }
-    totals = {option: sum(rows[i][j] for i, j in option) for option in options}
-    best = {option for option, total in totals.items() if total == max(totals.values())}
-    chosen, rival = best_assignment(rows)
-    assert frozenset(chosen.items()) in best
-    assert (rival is not None) == (len(best) > 1)
+        fewest = min(
+            compare(left, right, speaker_map=dict(zip("ABC", order, strict=True)))["totals"][
+                "wer_numerator"
+            ]
+            for order in permutations("XYZ")
+        )
+        assert compare(left, right)["totals"]["wer_numerator"] == fewest
+
+
+@pytest.mark.parametrize("code", ["0", "12", "B", "PAR0", "SP1", "spk_2", "S03", "SPEAKER_00"])
+def test_an_anonymous_code_settles_nothing(compare, code):
+    result = compare(turns(**{code: "red", "X": "blue"}), turns(**{code: "blue", "Y": "red"}))
+    assert result["speaker_map"] == {code: "Y", "X": code}
+
+
+@pytest.mark.parametrize("mode", ["transcribe", "morphotag"])
+def test_a_named_code_maps_to_itself_unless_speakers_are_inferred(compare, mode):
+    sides = turns(CHI="red", PAR="blue"), turns(CHI="blue", PAR="red")
+    assert compare(*sides, mode)["speaker_map"] == {"CHI": "CHI", "PAR": "PAR"}
+    assert compare(*sides, mode, speakers="infer")["speaker_map"] == {"CHI": "PAR", "PAR": "CHI"}
 
 
 @pytest.mark.parametrize(
@@ -40,14 +70,16 @@ def test_assignment_agrees_with_trying_every_permutation(rows):
     [
         (turns(A="red red", B="blue"), turns(A="blue", B="red red"), {"A": "B", "B": "A"}),
         (turns(A="yes", B="yes"), turns(B="yes", A="yes"), {"A": "A", "B": "B"}),
-        (turns(A="a b c d e", B="a b c"), turns(X="a b c d", Y="d e"), {"A": "Y", "B": "X"}),
+        (turns(A="a b c d e", B="a b c"), turns(X="a b c", Y="b c d e"), {"A": "Y", "B": "X"}),
         (turns(A="red", B="one"), turns(X="red", Y="two"), {"A": "X", "B": "Y"}),
         (
             turns(A="red", B="one", C="six"),
             turns(X="red", Y="two", C="ten"),
             {"A": "X", "B": "Y", "C": "C"},
         ),
-        (turns(A="red", B="one"), turns(X="red", Y="two", Z="ten"), {"A": "X"}),
+        (turns(A="red", B="one"), turns(X="red", Y="two", Z="ten"), {"A": "X", "B": "Y"}),
+        (turns(B="yes", A="yes"), turns(X="yes", Y="yes"), {"B": "X", "A": "Y"}),
+        (turns(MOT="one", CHI="two"), turns(PAR0="one two"), {"MOT": "PAR0"}),
     ],
 )
 def test_inferred_maps(compare, left, right, expected):
@@ -63,10 +95,9 @@ def test_a_classroom_is_matched(compare):
     assert compare(left, right)["speaker_map"] == expected
 
 
-def test_a_tie_is_unpairable_and_suggests_a_map(compare):
-    with pytest.raises(UnpairableError, match="speaker_map") as error:
-        compare(turns(A="yes", B="yes"), turns(X="yes", Y="yes"))
-    assert error.value.reason["kind"] == "speaker_correspondence"
+def test_a_map_that_scores_no_word_is_refused(compare):
+    with pytest.raises(UnpairableError, match=r"no word to score.*: A, and of the right: X"):
+        compare(turns(A="yes"), turns(X="yes"), speaker_map={"CHI": "PAR0"})
 
 
 def test_words_cannot_be_hidden_under_an_extra_speaker(compare):
@@ -104,8 +135,3 @@ def test_a_map_naming_a_missing_speaker_is_unpairable(compare, mode):
     with pytest.raises(UnpairableError, match="names Q") as error:
         compare(turns(A="one"), turns(X="one"), mode, speaker_map={"A": "Q"})
     assert error.value.reason["kind"] == "invalid_speaker_map"
-
-
-def test_commas_are_no_shared_words(compare):
-    result = compare(turns(A="a , b", B="c d"), turns(A="e f", B="g , h"), "morphotag")
-    assert result["speaker_map"] == {"A": "A", "B": "B"}

@@ -70,7 +70,7 @@ def test_exclusions_are_counted_and_not_scored(compare):
     [
         ("&-um go [/] go", "go", {}, (0, 1), "word"),
         ("&-um go [/] go", "go", {"words": "spoken"}, (2, 3), "word"),
-        ("&-like go um", "uh go", {"words": "spoken", "normalize": ["fillers"]}, (0, 1), "word"),
+        ("&-like go um", "uh go", {"words": "spoken", "normalize": ["fillers"]}, (0, 3), "word"),
         ("um it's Ann's", "it is Ann is", {}, (4, 3), "word"),
         (
             "it's Ann's , can't shouldn't've",
@@ -101,13 +101,15 @@ def test_exclusions_are_counted_and_not_scored(compare):
             "word",
         ),
         ("cat", "c art", {"unit": "character"}, (1, 3), "character"),
-        ("fax機 囉1 𡃉", "fax 機囉1𡃉", {}, (0, 4), "mixed"),
+        ("fax機 囉1 𡃉", "fax 機囉1 𡃉", {}, (0, 4), "mixed"),
         ("コーヒー น้ำ", "コー ヒー น้ำ", {}, (0, 5), "mixed"),
         ("안녕 नमस्ते", "안녕 नमस्ते", {}, (0, 2), "word"),
     ],
 )
 def test_options(compare, left, right, options, expected, unit):
-    result = compare(f"*CHI:\t{left} .", f"*CHI:\t{right} .", transcription=options)
+    sides = f"*CHI:\t{left} .", f"*CHI:\t{right} ."
+    result = compare(*sides, transcription={"words": "mor"} | options)
+    assert edits(compare(*sides, transcription=options))[0] <= expected[0]
     assert (edits(result), result["totals"]["unit"]) == (expected, unit)
 
 
@@ -120,7 +122,7 @@ def test_a_rule_touches_only_utterances_in_its_language(compare):
         transcription={"normalize": ["fillers"]},
     )
     assert [change["left_text"] for change in result["differences"][0]["changes"]] == ["um", "em"]
-    assert edits(result) == (2, 5)
+    assert edits(result) == (2, 6)
 
 
 def test_an_exclusion_does_not_depend_on_chinese_segmentation(compare):
@@ -192,4 +194,4 @@ def test_an_exclusion_takes_no_letter_out_of_another_word(compare):
 
 def test_a_rule_leaves_a_word_of_another_language_alone(compare):
     sides = "*CHI:\ter er@s:deu kommt@s:deu .", "*CHI:\tkommt@s:deu ."
-    assert edits(compare(*sides, transcription={"normalize": ["fillers"]})) == (1, 2)
+    assert edits(compare(*sides, transcription={"normalize": ["fillers"]})) == (1, 3)

@@ -96,7 +96,7 @@ def test_maps_that_score_different_words_are_refused(tmp_path, compared):
 @pytest.mark.parametrize(
     ("mode", "before", "after", "ranked_by"),
     [
-        ("transcribe", ["*CHI:\txxx ."], ["*CHI:\tbye now ."], "wer_rate"),
+        ("transcribe", ["*CHI:\t0 ."], ["*CHI:\tbye now ."], "wer_rate"),
         (
             "morphotag",
             ["*CHI:\ta .", "%mor:\tn|a ."],

@@ -1,44 +1,182 @@
-"""The best one-to-one assignment of rows to columns, and whether another is as good."""
+"""The one-to-one assignment of speakers that leaves the fewest edits.
+
+Each cell starts as a lower bound. The assignment is solved, its cells are counted exactly, and that
+is repeated until it has only exact cells. Usually once is enough.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 import lap
 import numpy as np
 
-from chatcompare.arrays import Ints
+from chatcompare.arrays import Bools, Ints, count_values, gaps, ranges, where
+from chatcompare.compare import edits
+from chatcompare.compare.sides import Side
 
-Assignment = dict[int, int]
-
-
-def best_assignment(rows: list[list[int]]) -> tuple[Assignment, Assignment | None]:
-    """The assignment of largest total, with no weight of 0 in it, and a rival if one ties."""
-    if (evident := _distinct_favourites(rows)) is not None:
-        return evident, None
-    weights = np.array(rows)
-    best = _solve(weights)
-    for row, column in best.items():
-        without = weights.copy()
-        without[row, column] = 0
-        rival = _solve(without)
-        if _total(weights, rival) == _total(weights, best):
-            return best, rival
-    return best, None
+Cell = tuple[int, int]  # The numbers of a left and a right speaker.
 
 
-def _distinct_favourites(rows: list[list[int]]) -> Assignment | None:
-    """When each row has one best column, and no two share it, nothing else can be as good."""
-    favourites = {}
-    for index, row in enumerate(rows):
-        if best := max(row, default=0):
-            if row.count(best) > 1:
+class Candidates(NamedTuple):
+    """The speakers of a pair of files that are still to be paired, in order of first speech."""
+
+    number: int  # Of the pair of files.
+    left: list[int]
+    right: list[int]
+    has_same_code: Bools
+
+
+class Lengths(NamedTuple):
+    """For each speaker, counts of words."""
+
+    shortest: Ints  # In their shortest reading, which is what they cost with no partner.
+    firm: Ints  # That are in every reading.
+    slack: Ints  # The most that other readings can put in place of the side's tokens.
+
+
+class Costs:
+    """The edits between speakers, and bounds on them, where the tokens have one reading."""
+
+    def __init__(self, left: Side, right: Side) -> None:
+        self.sides = left, right
+
+    @cached_property
+    def lengths(self) -> tuple[Lengths, ...]:
+        sizes = (gaps(side.bounds) for side in self.sides)
+        return tuple(Lengths(each, each, np.zeros_like(each)) for each in sizes)
+
+    def exact(self, cells: list[Cell]) -> list[int]:
+        return [edits.distance(self._text(0, one), self._text(1, other)) for one, other in cells]
+
+    def rough_bounds(self, file: Candidates) -> Ints:
+        """From the words that each two speakers share, in any order."""
+        (left, right), counts = self.sides, self._scratch
+        speakers = np.array(file.right)
+        sizes = gaps(right.bounds).take(speakers)
+        keys = right.forms.take(ranges(right.bounds.take(speakers), sizes))
+        keys, times = count_values(keys + (np.arange(len(sizes)) * len(counts)).repeat(sizes))
+        owners, forms = np.divmod(keys, len(counts))
+        shared = np.empty((len(file.left), len(file.right)), np.int64)
+        for row, speaker in enumerate(file.left):
+            own = left.forms[left.bounds[speaker] : left.bounds[speaker + 1]]
+            np.add.at(counts, own, 1)
+            shared[row] = np.bincount(owners, np.minimum(counts.take(forms), times), len(sizes))
+            counts[own] = 0
+        return self._unmatched(file, shared)
+
+    def close_bounds(self, file: Candidates) -> tuple[Ints, Bools]:
+        """From the tokens as they stand; and where that is exact."""
+        both = file.left, file.right
+        texts = [[self._text(at, each) for each in both[at]] for at in (0, 1)]
+        # Each word that a reading adds, drops or changes can save one edit at most.
+        savings = np.add.outer(
+            *(
+                (gaps(side.bounds) - lengths.firm + lengths.slack).take(speakers)
+                for side, lengths, speakers in zip(self.sides, self.lengths, both, strict=True)
+            )
+        )
+        bounds = edits.all_distances(*texts) - savings
+        if savings.any():
+            bounds = np.maximum(bounds, self._unmatched(file, edits.all_common_lengths(*texts)))
+        return bounds, savings == 0
+
+    def _unmatched(self, file: Candidates, most_matches: Ints) -> Ints:
+        left, right = self.lengths
+        on_left = np.subtract.outer(left.firm.take(file.left), right.slack.take(file.right))
+        on_right = np.subtract.outer(right.firm.take(file.right), left.slack.take(file.left)).T
+        bounds: Ints = np.maximum(np.maximum(on_left, on_right) - most_matches, 0)
+        return bounds
+
+    @cached_property
+    def _scratch(self) -> Ints:
+        return np.zeros(len(self.sides[0].transcript.lexicon.folded.values), np.intp)
+
+    @cached_property
+    def _symbols(self) -> tuple[edits.Symbols, edits.Symbols]:
+        return edits.symbols(self.sides[0].forms, self.sides[1].forms)
+
+    def _text(self, side: int, speaker: int) -> edits.Symbols:
+        bounds = self.sides[side].bounds
+        return self._symbols[side][bounds[speaker] : bounds[speaker + 1]]
+
+
+def best_assignment(gains: Ints, has_same_code: Bools) -> tuple[Ints, Ints]:
+    """The rows and columns of largest total. A tie goes to equal codes, then to equal places."""
+    pairs = min(gains.shape)
+    apart = np.subtract.outer(*map(np.arange, gains.shape)) ** 2
+    weights = (gains * (pairs + 1) + has_same_code) * (pairs * float(apart.max()) + 1) - apart
+    _, columns, _ = lap.lapjv(weights.max() - weights, extend_cost=True)
+    rows = where(columns >= 0)
+    return rows, columns.take(rows)
+
+
+def fewest_edits(costs: Costs, files: list[Candidates]) -> list[dict[int, int]]:
+    """For each pair of files, each left speaker's partner."""
+    searches = [_Search(costs, file) for file in files]
+    _run(costs, searches)
+    return [dict(search.cells(*search.chosen)) for search in searches]
+
+
+def edits_if_under(
+    costs: Costs, files: list[Candidates], limits: Sequence[int]
+) -> list[int | None]:
+    """For each pair of files, the fewest edits of any assignment, if they are under its limit."""
+    searches = [_Search(costs, file, limit) for file, limit in zip(files, limits, strict=True)]
+    _run(costs, searches)
+    return [each.total if each.total < each.limit else None for each in searches]
+
+
+class _Search:
+    def __init__(self, costs: Costs, file: Candidates, limit: float = np.inf) -> None:
+        self._costs, self._file, self.limit = costs, file, limit
+        left, right = costs.lengths
+        alone = left.shortest.take(file.left), right.shortest.take(file.right)
+        self._apart, self._all_apart = np.add.outer(*alone), int(alone[0].sum() + alone[1].sum())
+        self._is_settled = self._apart.size == 1 and limit == np.inf
+        self.chosen: tuple[Ints, Ints] = np.zeros(1, np.intp), np.zeros(1, np.intp)
+        if not self._is_settled:
+            self.edits = costs.rough_bounds(file)
+            self.is_exact = np.zeros(self.edits.shape, np.bool_)
+        self._round = self.total = 0
+
+    def cells(self, rows: Ints, columns: Ints) -> list[Cell]:
+        left, right = self._file.left, self._file.right
+        return [(left[i], right[j]) for i, j in zip(rows.tolist(), columns.tolist(), strict=True)]
+
+    def wanted(self) -> tuple[Ints, Ints] | None:
+        """The cells to count exactly next, or None if the search is over."""
+        if self._is_settled or not self._choose():
+            return None
+        self._round += 1
+        if self._round == 2:
+            bounds, is_exact = self._costs.close_bounds(self._file)
+            self.edits = np.maximum(self.edits, bounds)
+            self.is_exact |= is_exact
+            if not self._choose():
                 return None
-            favourites[index] = row.index(best)
-    return favourites if len(set(favourites.values())) == len(favourites) else None
+        is_wanted = np.zeros_like(self.is_exact)
+        is_wanted[self.chosen] = True
+        if self._round > 3:
+            # Taking ever more of each row's best cells bounds the number of rounds.
+            ranked = (self.edits - self._apart).argsort(1)[:, : 1 << self._round - 3]
+            np.put_along_axis(is_wanted, ranked, True, 1)
+        rows, columns = (is_wanted & ~self.is_exact).nonzero()
+        return rows, columns
+
+    def _choose(self) -> bool:
+        """Solve on what is known. True if the answer is still in doubt."""
+        gains = self._apart - self.edits
+        self.chosen = best_assignment(gains, self._file.has_same_code)
+        self.total = self._all_apart - int(gains[self.chosen].sum())
+        return self.total < self.limit and not self.is_exact[self.chosen].all()
 
 
-def _solve(weights: Ints) -> Assignment:
-    _, columns, _ = lap.lapjv(-weights.astype(np.float64), extend_cost=True)
-    chosen = enumerate(columns.tolist())
-    return {row: column for row, column in chosen if column >= 0 and weights[row, column]}
-
-
-def _total(weights: Ints, assignment: Assignment) -> int:
-    return sum(int(weights[cell]) for cell in assignment.items())
+def _run(costs: Costs, searches: list[_Search]) -> None:
+    """Every file's cells are counted in one call, which shares out its fixed cost."""
+    while asked := [(each, wanted) for each in searches if (wanted := each.wanted())]:
+        counts = iter(costs.exact([cell for each, at in asked for cell in each.cells(*at)]))
+        for search, at in asked:
+            search.edits[at] = [next(counts) for _ in at[0]]
+            search.is_exact[at] = True
+        searches = [each for each, _ in asked]

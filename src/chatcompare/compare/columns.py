@@ -5,7 +5,7 @@ from itertools import accumulate, chain
 
 import numpy as np
 
-from chatcompare.arrays import Bools, Ints, ending_in, ranges, slices
+from chatcompare.arrays import Bools, Ints, ending_in, pick, ranges, slices
 from chatcompare.compare.sides import Side
 from chatcompare.compare.speakers import SpeakerPair
 
@@ -32,10 +32,10 @@ class Columns:
         self.left = _tokens(left_starts, sizes)
         self.right = _tokens(right_starts, sizes)
         pair_sizes = [sum([block[2] for block in of_pair]) for of_pair in blocks]
-        self.pair_at = np.arange(len(self.pairs)).repeat(pair_sizes)
+        self.pair_at: Ints = np.arange(len(self.pairs)).repeat(pair_sizes)
         self.bounds = np.array([0, *accumulate(pair_sizes)])
         self.first_pairs = np.array([0, *accumulate(map(len, pairs))])
-        self.file_bounds = self.bounds.take(self.first_pairs)
+        self.file_bounds: Ints = self.bounds.take(self.first_pairs)
 
     def __len__(self) -> int:
         return len(self.left)
@@ -43,6 +43,12 @@ class Columns:
     @property
     def tokens(self) -> tuple[Ints, Ints]:
         return self.left, self.right
+
+    def speakers_at(
+        self, columns: Ints, anchors: tuple[Ints, Ints]
+    ) -> tuple[list[str | None], list[str | None]]:
+        pairs = pick(self.pairs, self.pair_at.take(columns))
+        return [pair.left for pair in pairs], [pair.right for pair in pairs]
 
     def of_file(self, index: int) -> slice:
         return slice(*self.file_bounds[index : index + 2].tolist())

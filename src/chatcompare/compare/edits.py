@@ -1,10 +1,15 @@
 """Edit distances and alignments of integer sequences, in linear memory."""
 
 from array import array
+from itertools import pairwise
+from operator import itemgetter
+from typing import Any
 
+import numpy as np
 from rapidfuzz.distance import LCSseq, Levenshtein
+from rapidfuzz.process import cdist
 
-from chatcompare.arrays import Ints
+from chatcompare.arrays import Bools, Ints, bounds_of
 
 # "equal", "replace", "delete" or "insert", then where it starts and ends on each side.
 Opcode = tuple[str, int, int, int, int]
@@ -30,9 +35,46 @@ def opcodes(left: Symbols, right: Symbols, at_least: int = 0) -> list[Opcode]:
     return found
 
 
-def distance(left: Symbols, right: Symbols, about: int) -> int:
-    return Levenshtein.distance(left, right, score_hint=about + 1)
+def distance(left: Symbols, right: Symbols) -> int:
+    return Levenshtein.distance(left, right, score_hint=1)
+
+
+def all_distances(left: list[Symbols], right: list[Symbols]) -> Ints:
+    return cdist(left, right, scorer=Levenshtein.distance, dtype=np.int64)
+
+
+def all_common_lengths(left: list[Symbols], right: list[Symbols]) -> Ints:
+    return cdist(left, right, scorer=LCSseq.similarity, dtype=np.int64)
 
 
 def common_subsequence_length(left: Symbols, right: Symbols, at_least: int) -> int:
     return LCSseq.similarity(left, right, score_cutoff=at_least)
+
+
+def columns(
+    left: Ints, right: Ints, left_bounds: Ints, right_bounds: Ints
+) -> tuple[Bools, Bools, Ints]:
+    """A minimal alignment of each pair of spans.
+
+    For each column, whether it has a left and a right item; and where each span's columns start.
+    """
+    texts = symbols(left, right)
+    operations: list[tuple[Any, ...]] = []
+    counts = []
+    for (left_start, left_end), (right_start, right_end) in zip(
+        pairwise(left_bounds.tolist()), pairwise(right_bounds.tolist()), strict=True
+    ):
+        one, other = texts[0][left_start:left_end], texts[1][right_start:right_end]
+        found = [] if one == other else Levenshtein.editops(one, other, score_hint=1).as_list()
+        operations += found
+        counts.append(len(found))
+    # The three tags are told apart by their first letters.
+    tags = np.array(list(map(itemgetter(0), operations)), "U1")
+    is_insertion = tags == "i"
+    insertions_before = bounds_of(is_insertion)
+    places = np.fromiter(map(itemgetter(1), operations), np.intp, len(operations))
+    places += left_bounds[:-1].repeat(counts) + insertions_before[:-1]
+    bounds = left_bounds + insertions_before.take(bounds_of(np.array(counts, np.intp)))
+    has_left, has_right = np.ones((2, bounds[-1]), np.bool_)
+    has_left[places[is_insertion]] = has_right[places[tags == "d"]] = False
+    return has_left, has_right, bounds

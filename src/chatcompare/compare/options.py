@@ -7,7 +7,6 @@ plans, config entries and library calls, and a flag. `Key` and `Flag` override t
 from dataclasses import dataclass
 from typing import Annotated, Literal, TypeVar
 
-from msgspec import Struct
 from pydantic import AfterValidator, Field
 
 from chatcompare.validation import Identifier, Settings
@@ -52,20 +51,8 @@ class Options(Settings):
     speaker_map: Annotated[SpeakerMap | None, Flag(metavar="LEFT=RIGHT")] = Field(
         None, description="Pair these speakers instead of inferring"
     )
+    speakers: Literal["codes", "infer"] = Field(
+        "codes", description="infer pairs speakers by their words even where their codes are equal"
+    )
     # A run-wide map may name speakers of other pairs.
     skip_absent_speakers: Annotated[bool, Key(None)] = False
-
-
-Domain = Literal["mor", "spoken"]
-Unit = Literal["auto", "word", "character"]
-Normalization = Literal["fillers", "contractions", "colloquial", "compounds"]
-
-
-class Scoring(Struct, frozen=True):
-    """How words become the units that are counted. Words here are folded."""
-
-    words: Domain = "mor"
-    unit: Unit = "auto"
-    normalize: tuple[Normalization, ...] = ()
-    equivalences: tuple[tuple[str, tuple[str, ...]], ...] = ()
-    exclusion_tokens: tuple[str, ...] = ()

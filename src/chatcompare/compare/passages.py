@@ -1,22 +1,39 @@
 """Gathers differing columns into passages, each with its lines, times and context."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from chatcompare.arrays import Bools, Ints, gaps, or_none, pick, ranges, run_bounds, slices, where
 from chatcompare.chat.bullets import DELIMITER
 from chatcompare.chat.transcript import Transcript
-from chatcompare.compare.columns import NO_TOKEN, Columns, of_tokens
+from chatcompare.compare.columns import NO_TOKEN, of_tokens
 from chatcompare.compare.results import Change, Passage
-from chatcompare.compare.sides import Side
+from chatcompare.compare.sides import Tokens
 
 CONTEXT_WORDS = 12
 _LONGEST_LINE_BYTES = 1000  # Every change repeats its line in differences.csv.
 
-Texts = Callable[[Side, Ints], list[str]]
+Texts = Callable[[Tokens, Ints], list[str]]
 Places = list[int | None]
+Codes = list[str | None]
+
+
+class Aligned(Protocol):
+    """Columns, as `Columns` has them. No passage reaches from one value of `pair_at` to another."""
+
+    @property
+    def sides(self) -> tuple[Tokens, Tokens]: ...
+
+    @property
+    def tokens(self) -> tuple[Ints, Ints]: ...
+
+    pair_at: Ints
+    file_bounds: Ints
+
+    def speakers_at(self, columns: Ints, anchors: tuple[Ints, Ints]) -> tuple[Codes, Codes]:
+        """Who speaks on each side. `anchors` are the tokens at which the columns are shown."""
 
 
 _BEFORE_AND_AFTER = np.array([[-1], [0]])
@@ -39,7 +56,7 @@ class _Excerpts(NamedTuple):
     places: Places  # For each column, its token's index in the context.
 
 
-def written_texts(side: Side, tokens: Ints) -> list[str]:
+def written_texts(side: Tokens, tokens: Ints) -> list[str]:
     return side.transcript.texts_at(side.positions.take(tokens))
 
 
@@ -56,7 +73,7 @@ def written_lines(transcript: Transcript, utterances: Ints) -> list[str]:
 
 
 def gather_passages(
-    columns: Columns,
+    columns: Aligned,
     chosen: Ints,
     texts: Texts,
     changes: Callable[[Places, Places], Sequence[Change]],
@@ -72,11 +89,11 @@ def gather_passages(
     firsts = bounds[:-1]
     on_left = _excerpts(left, left_anchors, bounds, texts)
     on_right = _excerpts(right, right_anchors, bounds, texts)
-    pairs = pick(columns.pairs, columns.pair_at.take(chosen.take(firsts)))
+    anchors = left_anchors.anchors.take(firsts), right_anchors.anchors.take(firsts)
     passages = list(
         map(
             Passage,
-            *([pair.left for pair in pairs], [pair.right for pair in pairs]),
+            *columns.speakers_at(chosen.take(firsts), anchors),
             *(on_left.lines, on_right.lines, on_left.times, on_right.times),
             *(on_left.contexts, on_right.contexts, on_left.chat, on_right.chat),
             slices(list(changes(on_left.places, on_right.places)), bounds),
@@ -91,12 +108,12 @@ def gather_passages(
     return slices(pick(passages, order), chosen.take(firsts).searchsorted(columns.file_bounds))
 
 
-def _anchors(columns: Columns, chosen: Ints) -> tuple[_Anchors, _Anchors]:
+def _anchors(columns: Aligned, chosen: Ints) -> tuple[_Anchors, _Anchors]:
     left, right = (each.take(chosen) for each in columns.tokens)
     neighbours = None
     if (np.minimum(left, right) == NO_TOKEN).any():
         # The nearest columns, of the same speakers, that have a token on both sides.
-        full = where(np.minimum(columns.left, columns.right) != NO_TOKEN)
+        full = where(np.minimum(*columns.tokens) != NO_TOKEN)
         neighbours = of_tokens(full, full.searchsorted(chosen) + _BEFORE_AND_AFTER, NO_TOKEN)
         neighbours[columns.pair_at.take(neighbours) != columns.pair_at.take(chosen)] = NO_TOKEN
     return _side_anchors(columns, 0, left, right, neighbours), _side_anchors(
@@ -105,7 +122,7 @@ def _anchors(columns: Columns, chosen: Ints) -> tuple[_Anchors, _Anchors]:
 
 
 def _side_anchors(
-    columns: Columns, here: int, tokens: Ints, others: Ints, neighbours: Ints | None
+    columns: Aligned, here: int, tokens: Ints, others: Ints, neighbours: Ints | None
 ) -> _Anchors:
     anchors, is_shared = tokens, tokens != NO_TOKEN
     if neighbours is not None and not is_shared.all():
@@ -125,7 +142,7 @@ def _side_anchors(
     )
 
 
-def _excerpts(side: Side, anchors: _Anchors, bounds: Ints, texts: Texts) -> _Excerpts:
+def _excerpts(side: Tokens, anchors: _Anchors, bounds: Ints, texts: Texts) -> _Excerpts:
     firsts, count = bounds[:-1], len(bounds) - 1
     first = np.minimum.reduceat(anchors.anchors, firsts)
     last = np.maximum.reduceat(anchors.anchors, firsts)

@@ -14,6 +14,7 @@ class Pool(NamedTuple):
     """A label table or histogram that no pair has is empty."""
 
     figures: Mapping[str, Any]
+    by_role: Mapping[str, Mapping[str, Any]]
     labels: Mapping[str, Counter[str]]  # A key is a left label, a tab and a right label.
     histograms: Mapping[str, Histogram]
 

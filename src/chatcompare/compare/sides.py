@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from chatcompare.arrays import Ints, places_in_runs, run_bounds
+from chatcompare.arrays import Ints, bounds_of, ending_in, gaps, places_in_runs, run_bounds
 from chatcompare.chat.diagnostics import line_in_file
 from chatcompare.chat.headers import Headers
 from chatcompare.chat.transcript import Transcript
@@ -22,45 +22,79 @@ class FileSide(NamedTuple):
     spans: dict[str, slice]  # Each speaker's tokens, in the order of their codes.
 
 
-class Side:
-    """Tokens in file order within each speaker, speaker after speaker, file after file.
+class Voices(NamedTuple):
+    """Who says each token. Each file has its own run of `codes`, from its `bounds`."""
 
-    For each token: `forms`, `positions`, `utterances`, and `order`, its index as it was given.
-    """
+    codes: list[str]
+    bounds: list[int]
+    of: Ints
 
-    def __init__(self, transcript: Transcript, positions: Ints, forms: Ints | None = None) -> None:
-        """Without `forms`, a token is the whole word at its position."""
-        forms = transcript.forms_at(positions) if forms is None else forms
-        self.transcript = transcript
-        utterances = transcript.utterance_at.take(positions)
-        self.forms_in_file_order = forms
-        self.speakers_in_file_order = speakers = transcript.speaker_of.take(utterances)
-        self.order = speakers.argsort(kind="stable")
-        self.forms = forms.take(self.order)
-        self.positions = positions.take(self.order)
-        self.utterances = utterances.take(self.order)
-        self.files = list(self._files())
 
-    def _files(self) -> Iterator[FileSide]:
-        transcript = self.transcript
-        sizes = np.bincount(self.speakers_in_file_order, minlength=len(transcript.speakers))
-        bounds = list(accumulate(sizes.tolist(), initial=0))
-        for headers, (first, end) in zip(
-            transcript.headers, pairwise(transcript.speaker_bounds), strict=True
-        ):
-            spans = {
-                transcript.speakers[each]: slice(bounds[each], bounds[each + 1])
-                for each in range(first, end)
-            }
-            yield FileSide(headers, slice(bounds[first], bounds[end]), first, spans)
+class Tokens:
+    """For each token: `forms`, `positions` and `utterances`."""
+
+    def __init__(self, transcript: Transcript, positions: Ints, forms: Ints) -> None:
+        self.transcript, self.positions, self.forms = transcript, positions, forms
 
     def __len__(self) -> int:
         return len(self.forms)
 
     @cached_property
+    def utterances(self) -> Ints:
+        return self.transcript.utterance_at.take(self.positions)
+
+    @cached_property
     def utterance_bounds(self) -> Ints:
         """The first token of each utterance that has any, and then the number of tokens."""
         return run_bounds(self.utterances)
+
+    @cached_property
+    def utterance_lines(self) -> Ints:
+        return line_in_file(self.transcript.lines)
+
+
+class Side(Tokens):
+    """Tokens in file order within each speaker, speaker after speaker, file after file.
+
+    `order` is each token's index as it was given. Speaker i has the code `codes[i]`, and the tokens
+    from `bounds[i]` to `bounds[i + 1]`.
+    """
+
+    def __init__(
+        self,
+        transcript: Transcript,
+        positions: Ints,
+        forms: Ints | None = None,
+        voices: Voices | None = None,
+    ) -> None:
+        """By default a token is the whole word at its position, said by its utterance's speaker."""
+        forms = transcript.forms_at(positions) if forms is None else forms
+        if voices is None:
+            speakers = transcript.speaker_of.take(transcript.utterance_at.take(positions))
+            voices = Voices(transcript.speakers, transcript.speaker_bounds, speakers)
+        self.codes = voices.codes
+        # The narrowest type that holds them is the quickest to sort.
+        speakers = voices.of.astype(np.min_scalar_type(len(self.codes)), copy=False)
+        self.order = speakers.argsort(kind="stable")
+        super().__init__(transcript, positions.take(self.order), forms.take(self.order))
+        self.bounds = bounds_of(np.bincount(speakers, minlength=len(self.codes)))
+        self.files = list(self._files(voices.bounds))
+
+    def _files(self, firsts: list[int]) -> Iterator[FileSide]:
+        bounds = self.bounds.tolist()
+        for headers, (first, end) in zip(self.transcript.headers, pairwise(firsts), strict=True):
+            spans = {
+                self.codes[each]: slice(bounds[each], bounds[each + 1])
+                for each in range(first, end)
+            }
+            yield FileSide(headers, slice(bounds[first], bounds[end]), first, spans)
+
+    @cached_property
+    def first_speech(self) -> list[int]:
+        """For each speaker, a number that is lower the earlier they begin."""
+        firsts = ending_in(self.order, len(self)).take(self.bounds[:-1])
+        numbers: list[int] = np.where(gaps(self.bounds), firsts, len(self)).tolist()
+        return numbers
 
     @cached_property
     def places(self) -> Ints:
@@ -75,10 +109,6 @@ class Side:
         turns = np.empty(len(order), np.intp)
         turns[order] = places_in_runs(speakers.take(order))
         return turns.take(self.utterances)
-
-    @cached_property
-    def utterance_lines(self) -> Ints:
-        return line_in_file(self.transcript.lines)
 
     @cached_property
     def lines(self) -> Ints:

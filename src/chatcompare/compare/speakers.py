@@ -1,14 +1,14 @@
 """Which left speaker is which right speaker, in each pair of files."""
 
-import json
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from chatcompare.arrays import Ints, where
-from chatcompare.chat.lexer import TAG_MARKERS
-from chatcompare.compare.assignment import Assignment, best_assignment
+from chatcompare.arrays import Ints
+from chatcompare.compare.assignment import Candidates, Costs, best_assignment, fewest_edits
 from chatcompare.compare.mode import UNSCORED
 from chatcompare.compare.options import Options
 from chatcompare.compare.results import SpeakerRow, UnpairableError
@@ -17,7 +17,13 @@ from chatcompare.compare.sides import FileSide, Side
 UNKNOWN_ROLE = "unknown"
 
 _NO_TOKENS = slice(0, 0)
-_FEW_SPEAKERS = 8  # With more, it pays to look only at the words that a speaker uses.
+_ANONYMOUS = re.compile(r"\d+|[^\W\d_]|(?:PAR|PA|P|S|SP|SPK|SPKR|SPEAKER|CH|CHANNEL)[-_]?\d+", re.I)
+
+
+@cache
+def is_anonymous(code: str) -> bool:
+    """Whether a code only tells speakers apart, and says nothing of who they are."""
+    return _ANONYMOUS.fullmatch(code) is not None
 
 
 class SpeakerPair(NamedTuple):
@@ -27,7 +33,6 @@ class SpeakerPair(NamedTuple):
     right: str | None
     on_left: slice
     on_right: slice
-    shared_words: int
 
     @property
     def sizes(self) -> tuple[int, int]:
@@ -38,31 +43,24 @@ class Speakers:
     """The speaker map of two files: the one in the options, or else an inferred one."""
 
     def __init__(
-        self, left: FileSide, right: FileSide, overlaps: list[list[int]], options: Options
+        self, left: FileSide, right: FileSide, partners: dict[str, str], *, is_explicit: bool
     ) -> None:
         self.files = left, right
-        self._codes = list(left.spans), list(right.spans)
-        self._overlaps = overlaps
-        self.is_explicit = bool(options.speaker_map)
-        self.map = dict(
-            sorted((self._check(options) if self.is_explicit else self._infer()).items())
-        )
+        self.is_explicit = is_explicit
+        self.map = dict(sorted(partners.items()))
         self.matched = [self._pair(*codes) for codes in self.map.items()]
         taken = set(self.map.values())
         self.unmatched = [self._pair(code, None) for code in left.spans if code not in self.map]
         self.unmatched += [self._pair(None, code) for code in right.spans if code not in taken]
         # Were they left out, a run could look closer by hiding words under an extra speaker.
-        self.scored = self.matched if self.is_explicit else self.matched + self.unmatched
+        self.scored = self.matched if is_explicit else self.matched + self.unmatched
 
     def _pair(self, left: str | None, right: str | None) -> SpeakerPair:
         on_left, on_right = (
-            self.files[0].spans.get(left or ""),
-            self.files[1].spans.get(right or ""),
+            file.spans.get(code or "", _NO_TOKENS)
+            for file, code in zip(self.files, (left, right), strict=True)
         )
-        shared = 0
-        if left and right and on_left and on_right:
-            shared = self._overlaps[self._codes[0].index(left)][self._codes[1].index(right)]
-        return SpeakerPair(left, right, on_left or _NO_TOKENS, on_right or _NO_TOKENS, shared)
+        return SpeakerPair(left, right, on_left, on_right)
 
     def describe(self) -> dict[str, object]:
         alone = self.unmatched
@@ -96,104 +94,115 @@ class Speakers:
             or UNKNOWN_ROLE
         )
 
-    def _check(self, options: Options) -> dict[str, str]:
-        kept = {}
-        left, right = self.files
-        for codes in (options.speaker_map or {}).items():
-            if (
-                options.skip_absent_speakers
-                and codes[0] not in left.spans
-                and codes[1] not in right.spans
-            ):
-                continue
-            for name, file, code in zip(("left", "right"), self.files, codes, strict=True):
-                if code not in file.spans and code not in file.headers.participants:
-                    raise UnpairableError(
-                        "invalid_speaker_map",
-                        f"speaker_map names {code}, but the speakers of the {name} file are: "
-                        f"{', '.join(file.spans) or 'none'}",
-                    )
-            kept[codes[0]] = codes[1]
-        return kept
 
-    def _infer(self) -> dict[str, str]:
-        left_codes, right_codes = self._codes
-        # One shared word outweighs any number of equal codes.
-        scale = len(left_codes) + 1
-        weights = [
-            [
-                shared * scale + (code == other)
-                for shared, other in zip(row, right_codes, strict=True)
-            ]
-            for row, code in zip(self._overlaps, left_codes, strict=True)
-        ]
-
-        def named(assignment: Assignment) -> dict[str, str]:
-            return {left_codes[row]: right_codes[column] for row, column in assignment.items()}
-
-        best, rival = best_assignment(weights)
-        chosen = named(best)
-        if rival is not None:
-            first, second = sorted((_as_toml(chosen), _as_toml(named(rival))))
-            raise UnpairableError(
-                "speaker_correspondence",
-                f"the speakers pair equally well as {first} and as {second}; "
-                "give this pair a speaker_map",
-            )
-        if len(chosen) + 1 == len(left_codes) == len(right_codes):
-            (last_left,) = set(left_codes) - set(chosen)
-            (chosen[last_left],) = set(right_codes) - set(chosen.values())
-        return chosen
+Matches = list[Speakers | UnpairableError]
 
 
-def match_speakers(left: Side, right: Side, options: Options) -> list[Speakers | UnpairableError]:
-    """For each pair of files, its speakers or the reason that they cannot be paired."""
-    folded = left.transcript.lexicon.folded
-    no_words = np.array(folded.numbers(TAG_MARKERS))
-    scratch = np.empty(len(folded.values), np.intp)
-    matches: list[Speakers | UnpairableError] = []
-    for files in zip(left.files, right.files, strict=True):
-        try:
-            matches.append(
-                Speakers(*files, _shared_words(left, right, *files, no_words, scratch), options)
-            )
-        except UnpairableError as error:
-            matches.append(error)
-    return matches
+def match_speakers(
+    left: Side, right: Side, options: Options, costs: Costs | None = None
+) -> Matches:
+    """For each pair of files, its speakers or the reason that they cannot be paired.
 
-
-def _shared_words(
-    left: Side, right: Side, on_left: FileSide, on_right: FileSide, no_words: Ints, numbers: Ints
-) -> list[list[int]]:
-    """The multiset overlap of each left speaker's words with each right speaker's."""
-    # Renumber the left's forms from 1 without sorting them. Any other form becomes 0.
-    forms, right_forms = left.forms[on_left.tokens], right.forms[on_right.tokens]
-    indices = np.arange(len(forms))
-    numbers[right_forms] = 0
-    numbers[forms] = indices
-    distinct = forms[numbers.take(forms) == indices]
-    numbers[distinct] = indices[: len(distinct)] + 1
-    numbers[no_words] = 0
-
-    def counts(side: Side, span: slice) -> Ints:
-        return np.bincount(numbers.take(side.forms[span]), minlength=len(distinct) + 1)[1:]
-
-    if not on_right.spans:
-        return [[] for _ in on_left.spans]
-    right_counts = np.array([counts(right, span) for span in on_right.spans.values()])
-    overlaps = []
-    for span in on_left.spans.values():
-        own = counts(left, span)
-        used = where(own) if len(right_counts) > _FEW_SPEAKERS else slice(None)
-        overlaps.append(np.minimum(right_counts[:, used], own[used]).sum(1).tolist())
-    return overlaps
-
-
-def _as_toml(speaker_map: dict[str, str]) -> str:
-    return (
-        "{ "
-        + ", ".join(
-            f"{json.dumps(left)} = {json.dumps(right)}" for left, right in speaker_map.items()
-        )
-        + " }"
+    Those that neither the options nor their codes settle are paired so as to leave the fewest
+    edits: between the sides' tokens as they stand, unless `costs` counts them otherwise.
+    """
+    return _match(
+        left, right, options, lambda files: fewest_edits(costs or Costs(left, right), files)
     )
+
+
+def speakers_by_gain(
+    left: Side, right: Side, options: Options, gains: Callable[[int], Ints]
+) -> Matches:
+    """The same, so as to make the largest sum of a measure of a mode's own.
+
+    `gains` gives a pair of files' matrix, with the speakers in the order of `FileSide.spans`.
+    """
+
+    def assign(file: Candidates) -> dict[int, int]:
+        rows = np.array(file.left) - left.files[file.number].first_speaker
+        columns = np.array(file.right) - right.files[file.number].first_speaker
+        chosen = best_assignment(gains(file.number)[np.ix_(rows, columns)], file.has_same_code)
+        return {file.left[row]: file.right[column] for row, column in zip(*chosen, strict=True)}
+
+    return _match(left, right, options, lambda files: list(map(assign, files)))
+
+
+def candidates(left: Side, right: Side, file: int, settled: Sequence[str] = ()) -> Candidates:
+    """The speakers of a pair of files whose codes are not `settled`."""
+    numbers = [
+        sorted(
+            (
+                number
+                for number, code in enumerate(
+                    side.files[file].spans, side.files[file].first_speaker
+                )
+                if code not in settled
+            ),
+            key=side.first_speech.__getitem__,
+        )
+        for side in (left, right)
+    ]
+    codes = [left.codes[each] for each in numbers[0]], [right.codes[each] for each in numbers[1]]
+    return Candidates(file, numbers[0], numbers[1], np.equal.outer(*map(np.array, codes)))
+
+
+def _match(
+    left: Side,
+    right: Side,
+    options: Options,
+    assign: Callable[[list[Candidates]], list[dict[int, int]]],
+) -> Matches:
+    files = list(zip(left.files, right.files, strict=True))
+    if options.speaker_map:
+        return [_as_given(*each, options) for each in files]
+    maps, unsettled = [], []
+    for index, (on_left, on_right) in enumerate(files):
+        named = [
+            code
+            for code in on_left.spans
+            if options.speakers != "infer" and code in on_right.spans and not is_anonymous(code)
+        ]
+        maps.append({code: code for code in named})
+        if len(named) < min(len(on_left.spans), len(on_right.spans)):
+            unsettled.append(candidates(left, right, index, named))
+    for file, partners in zip(unsettled, assign(unsettled) if unsettled else (), strict=True):
+        maps[file.number] |= {
+            left.codes[one]: right.codes[other] for one, other in partners.items()
+        }
+    return [
+        Speakers(*each, partners, is_explicit=False)
+        for each, partners in zip(files, maps, strict=True)
+    ]
+
+
+def _as_given(left: FileSide, right: FileSide, options: Options) -> Speakers | UnpairableError:
+    kept = {}
+    for codes in (options.speaker_map or {}).items():
+        is_absent = codes[0] not in left.spans and codes[1] not in right.spans
+        if options.skip_absent_speakers and is_absent:
+            continue
+        for name, file, code in zip(("left", "right"), (left, right), codes, strict=True):
+            if code not in file.spans and code not in file.headers.participants:
+                return UnpairableError(
+                    "invalid_speaker_map",
+                    f"speaker_map names {code}, but the speakers of the {name} file are: "
+                    f"{_listed(file)}",
+                )
+        kept[codes[0]] = codes[1]
+    speakers = Speakers(left, right, kept, is_explicit=True)
+    if not _has_words(speakers.matched) and _has_words(speakers.unmatched):
+        return UnpairableError(
+            "invalid_speaker_map",
+            "speaker_map leaves no word to score; the speakers of the left file are: "
+            f"{_listed(left)}, and of the right: {_listed(right)}",
+        )
+    return speakers
+
+
+def _has_words(pairs: list[SpeakerPair]) -> bool:
+    return any(any(pair.sizes) for pair in pairs)
+
+
+def _listed(file: FileSide) -> str:
+    return ", ".join(file.spans) or "none"

@@ -16,7 +16,8 @@ def incomplete(counts: Counts, name: str, what: str) -> Suspect | None:
 
 
 def little_in_common(counts: Counts, shared: int) -> Suspect | None:
-    longer = max(counts["left_words"], counts["right_words"])
-    if longer >= MIN_WORDS and shared < SHARED_SHARE * longer:
-        return Suspect("mispaired", f"only {shared} of {longer} words line up")
+    """Judged on the shorter side, so that a part of a recording does not look like another one."""
+    shorter = min(counts["left_words"], counts["right_words"])
+    if shorter >= MIN_WORDS and shared < SHARED_SHARE * shorter:
+        return Suspect("mispaired", f"only {shared} of {shorter} words line up")
     return None

@@ -69,13 +69,14 @@ class Aggregator:
             {name: Histogram.unpack(each) for name, each in self._histograms.items()},
         )
         rows = self._breakdowns
+        by_role = self._breakdown(rows["role"], mode.speaker_counts, mode.speaker_rates)
         return {
             **self._statuses,
             **figures,
-            **mode.engine().describe_pool(Pool(figures, self._labels, histograms)),
+            **mode.engine().describe_pool(Pool(figures, by_role, self._labels, histograms)),
             "intervals": bootstrap.METHOD,
             "by_folder": self._breakdown(rows["folder"], mode.counts, mode.rates),
-            "by_role": self._breakdown(rows["role"], mode.speaker_counts, mode.speaker_rates),
+            "by_role": by_role,
             "by_group": self._breakdown(rows["group"], mode.counts, mode.rates),
             "suspect_pairs": self._suspects,
         }

@@ -103,7 +103,7 @@ def nested_token_keys(token: Mapping[str, Any]) -> dict[str, Any]:
 
 def suspect(counts: Counts) -> Suspect | None:
     return (
-        incomplete(counts, "words", "words")
+        little_in_common(counts, counts["compared_tokens"] - counts["tokenization_differing"])
+        or incomplete(counts, "words", "words")
         or incomplete(counts, "tagged_words", "tagged words")
-        or little_in_common(counts, counts["compared_tokens"] - counts["tokenization_differing"])
     )

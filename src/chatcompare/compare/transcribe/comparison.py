@@ -1,77 +1,82 @@
-"""Compares the words of each pair of speakers."""
+"""Compares the words of each pair of files, and describes the pool of them."""
 
-from itertools import chain
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
-import numpy as np
-
+from chatcompare.arrays import slices
 from chatcompare.chat.transcript import Transcript
 from chatcompare.chat.words import fold, read_word
-from chatcompare.compare import edits
-from chatcompare.compare.columns import NO_TOKEN, Block, Columns
-from chatcompare.compare.options import Scoring
+from chatcompare.compare.mode import SIDES
 from chatcompare.compare.pool import Pool, commonest
-from chatcompare.compare.results import Comparison, UnpairableError, add_up
-from chatcompare.compare.sides import Side
-from chatcompare.compare.speakers import SpeakerPair, Speakers, match_speakers
+from chatcompare.compare.readings.matching import match_words, speakers_dominate
+from chatcompare.compare.readings.scoring import Scoring
+from chatcompare.compare.results import Comparison, SpeakerRow, UnpairableError
+from chatcompare.compare.speakers import Speakers, is_anonymous
+from chatcompare.compare.transcribe import figures
+from chatcompare.compare.transcribe.counts import file_counts, speaker_counts
 from chatcompare.compare.transcribe.options import TranscribeOptions
+from chatcompare.compare.transcribe.style import style_of
 from chatcompare.compare.transcribe.word_changes import word_evidence
-from chatcompare.compare.units import scored_units
 
-Words = tuple[edits.Symbols, edits.Symbols]
-
-
-class _Edits(NamedTuple):
-    blocks: list[Block]
-    counts: dict[str, int]
+_CHILD = "Target_Child"
+_WORDS_SCORED = {
+    "either": "Fillers, retraced words and forms as said count as right if kept or left out.",
+    "spoken": "Fillers and retraced words are scored, and each word as it was said.",
+    "mor": "Fillers and retraced words are left out, and corrected forms are scored.",
+}
 
 
 def compare(
-    left_files: Transcript, right_files: Transcript, options: TranscribeOptions
+    left: Transcript, right: Transcript, options: TranscribeOptions
 ) -> list[Comparison | UnpairableError]:
-    scoring = scoring_of(options)
-    units = scored_units(left_files, scoring), scored_units(right_files, scoring)
-    left = Side(left_files, units[0].positions, units[0].forms)
-    right = Side(right_files, units[1].positions, units[1].forms)
-    matches = match_speakers(left, right, options)
-    pairs = [each.scored if isinstance(each, Speakers) else [] for each in matches]
-    words = edits.symbols(left.forms, right.forms)
-    found = [[_edit(words, pair) for pair in of_file] for of_file in pairs]
-    evidence = word_evidence(Columns((left, right), pairs, [each.blocks for each in chain(*found)]))
-    in_file_order = edits.symbols(left.forms_in_file_order, right.forms_in_file_order)
+    matched = match_words(left, right, scoring_of(options), options)
+    style = style_of(matched)
+    of_speakers = slices(speaker_counts(matched, style), matched.first_pairs)
+    of_files, evidence = file_counts(matched), word_evidence(matched, style)
 
     def comparison(index: int, speakers: Speakers) -> Comparison:
         unit: str = options.unit
         if unit == "auto":
-            unit = "mixed" if any(index in each.split_files for each in units) else "word"
-        both = zip(found[index], evidence[index].switched, strict=True)
-        rows = speakers.rows([each.counts | switched for each, switched in both])
+            unit = "mixed" if any(index in each.split_files for each in matched.speech) else "word"
+        rows = speakers.rows(of_speakers[index])
         for row in rows:
-            excluded = {
-                "excluded_left_tokens": units[0].excluded[index].get(row.left or "", 0),
-                "excluded_right_tokens": units[1].excluded[index].get(row.right or "", 0),
-            }
             row.cells = {"unit": unit}
-            if row.is_scored:
-                row.counts |= excluded
-            else:
-                side = "left" if row.left else "right"
-                row.cells[f"{side}_words"] = row.counts[f"unscored_{side}_words"]
-                row.cells[f"excluded_{side}_tokens"] = excluded[f"excluded_{side}_tokens"]
-        blind = _without_speakers(in_file_order, (left, right), speakers)
-        distance = edits.distance(*blind, about=add_up(rows).get("wer_numerator", 0))
+            if not row.is_scored:
+                describe_unscored(row, speakers)
         return Comparison(
             rows,
             speakers.describe() | {"totals": {"unit": unit}},
             evidence[index].passages,
-            counts={"speaker_blind_wer_numerator": distance},
-            labels={"changes": evidence[index].changes, "unit": {unit: 1}},
+            counts=of_files[index],
+            labels={
+                "changes": evidence[index].changes,
+                "unit": {unit: 1},
+                "words": {options.words: 1},
+                "one_voice": _sides_with_one_voice(speakers),
+            },
         )
+
+    def describe_unscored(row: SpeakerRow, speakers: Speakers) -> None:
+        side = 0 if row.left else 1
+        file, speech, name = speakers.files[side], matched.speech[side], SIDES[side]
+        speaker = file.first_speaker + list(file.spans).index(row.left or row.right or "")
+        row.cells[f"{name}_words"] = row.counts[f"unscored_{name}_words"]
+        row.cells[f"excluded_{name}_tokens"] = int(speech.excluded[speaker])
 
     return [
         comparison(index, each) if isinstance(each, Speakers) else each
-        for index, each in enumerate(matches)
+        for index, each in enumerate(matched.speakers)
     ]
+
+
+def _sides_with_one_voice(speakers: Speakers) -> dict[str, int]:
+    """A side that has one anonymous speaker where the other has several."""
+    codes = [list(file.spans) for file in speakers.files]
+    return {
+        name: 1
+        for name, own, other in zip(SIDES, codes, codes[::-1], strict=True)
+        if len(own) == 1 < len(other) and is_anonymous(own[0])
+    }
 
 
 def describe_pool(pool: Pool) -> dict[str, Any]:
@@ -79,12 +84,47 @@ def describe_pool(pool: Pool) -> dict[str, Any]:
     deletions = {key: count for key, count in changes.items() if key[-1] == "\t"}
     insertions = {key: count for key, count in changes.items() if key[0] == "\t"}
     substitutions = {key: count for key, count in changes.items() if key[0] != "\t" != key[-1]}
+    reason = _why_blind(pool)
+    notes = [f"WER ignoring speakers comes first, as {reason}."] if reason else []
+    notes += _child_note(pool.by_role.get(_CHILD, {})) if reason else []
+    notes += [_WORDS_SCORED[each] for each in pool.labels["words"]]
     return {
+        "headline": list(figures.BLIND_HEADLINE if reason else figures.HEADLINE),
+        "notes": notes + _style_note(pool.figures),
         "unit": "mixed" if "mixed" in units else next(iter(units), None),
         "top_substitutions": commonest(substitutions),
         "top_deletions": commonest(deletions),
         "top_insertions": commonest(insertions),
     }
+
+
+def _why_blind(pool: Pool) -> str:
+    for side in SIDES:
+        if 2 * pool.labels["one_voice"][side] > pool.labels["unit"].total():
+            return f"the {side} does not tell speakers apart"
+    edits, blind = pool.figures["wer_numerator"], pool.figures["speaker_blind_wer_numerator"]
+    if speakers_dominate(edits, blind):
+        return f"{edits - blind:,} of the {edits:,} edits come from who is said to speak"
+    return ""
+
+
+def _child_note(child: Mapping[str, Any]) -> list[str]:
+    if (rate := child.get("speaker_blind_wer_rate")) is None:
+        return []
+    return [f"On the target child's {child['left_words']:,} words it is {rate:.1%}."]
+
+
+def _style_note(pooled: Mapping[str, Any]) -> list[str]:
+    parts = []
+    if optional := pooled["optional_words"]:
+        parts.append(
+            f"has {pooled['optional_words_kept']:,} of the left's {optional:,} optional words"
+        )
+    if corrected := pooled["corrected_forms"]:
+        parts.append(f"corrects {corrected:,} of its forms")
+    if opposite := pooled["opposite_unintelligible"]:
+        parts.append(f"has {opposite:,} of its own words opposite xxx, yyy or www")
+    return [f"Not charged: the right {'; '.join(parts)}."] if parts else []
 
 
 def scoring_of(options: TranscribeOptions) -> Scoring:
@@ -104,47 +144,3 @@ def scoring_of(options: TranscribeOptions) -> Scoring:
 def _as_compared(word: str) -> str:
     """A word from a plan may be typed as in a transcript: `&-Um` means `um`."""
     return fold(read_word(word).text or word)
-
-
-def _edit(words: Words, pair: SpeakerPair) -> _Edits:
-    left, right, shared = words[0][pair.on_left], words[1][pair.on_right], pair.shared_words
-    left_first, right_first = pair.on_left.start, pair.on_right.start
-    unshared = max(len(left), len(right)) - shared
-    sizes = {"equal": 0, "replace": 0, "delete": 0, "insert": 0}
-    blocks = []
-    for tag, left_start, left_end, right_start, right_end in edits.opcodes(left, right, unshared):
-        size = left_end - left_start or right_end - right_start
-        sizes[tag] += size
-        on_left = NO_TOKEN if tag == "insert" else left_first + left_start
-        blocks.append((on_left, NO_TOKEN if tag == "delete" else right_first + right_start, size))
-    matches = sizes["equal"]
-    common = matches if matches == shared else edits.common_subsequence_length(left, right, matches)
-    both = len(left) + len(right)
-    counts = {
-        "left_words": len(left),
-        "right_words": len(right),
-        "matches": matches,
-        "substitutions": sizes["replace"],
-        "deletions": sizes["delete"],
-        "insertions": sizes["insert"],
-        "wer_numerator": sum(sizes.values()) - matches,
-        "cwer_numerator": unshared,
-        "indel_numerator": both - 2 * common,
-        "bag_indel_numerator": both - 2 * shared,
-    }
-    return _Edits(blocks, counts)
-
-
-def _without_speakers(in_file_order: Words, sides: tuple[Side, Side], speakers: Speakers) -> Words:
-    """The scored words of two files, each as one sequence."""
-    left_file, right_file = speakers.files
-    if not (speakers.is_explicit and speakers.unmatched):
-        return in_file_order[0][left_file.tokens], in_file_order[1][right_file.tokens]
-    sequences = []
-    for side, file, codes in zip(
-        sides, speakers.files, (speakers.map, speakers.map.values()), strict=True
-    ):
-        is_scored = np.array([code in codes for code in file.spans], np.bool_)
-        said_by = side.speakers_in_file_order[file.tokens] - file.first_speaker
-        sequences.append(side.forms_in_file_order[file.tokens][is_scored.take(said_by)])
-    return edits.symbols(*sequences)

@@ -1,15 +1,23 @@
 """What `transcribe` counts, and what follows from the counts."""
 
-from chatcompare.compare.mode import Counts, Figures, Rate, Suspect
+from chatcompare.compare.mode import SIDES, Counts, Figures, Rate, Suspect
 from chatcompare.compare.suspects import incomplete, little_in_common
 from chatcompare.schemas import Label, Schema
 
+PAIR_COUNTS = (
+    *("speaker_blind_matches", "speaker_blind_left_words", "speaker_blind_right_words"),
+    "swapped_speaker_edits",
+)
 COUNTS = (
     *("left_words", "right_words", "matches", "substitutions", "deletions", "insertions"),
     *("wer_numerator", "cwer_numerator", "indel_numerator", "bag_indel_numerator"),
     *("excluded_left_tokens", "excluded_right_tokens"),
     *("code_switched_words", "code_switched_numerator", "speaker_blind_wer_numerator"),
+    *("aligned_words", "aligned_words_of_partners", "optional_words", "optional_words_kept"),
+    *("corrected_forms", "opposite_unintelligible", *PAIR_COUNTS),
 )
+HEADLINE = ("wer", "cwer", "speaker_blind_wer", "code_switched")
+BLIND_HEADLINE = ("speaker_blind_wer", "speaker_attribution", "wer", "cwer", "code_switched")
 
 
 def _per_left_word(name: str, label: str, meaning: str = "") -> Rate:
@@ -41,6 +49,15 @@ RATES = (
         "code_switched_words",
         "Of the words that either side marks as another language, those that differ.",
     ),
+    Rate(
+        "speaker_attribution",
+        "Speakers agreeing",
+        "aligned_words_of_partners",
+        "aligned_words",
+        "Of the words that line up when speakers are ignored, those given to the same speaker.",
+        is_agreement=True,
+    ),
+    Rate("disfluency_kept", "Optional words kept", "optional_words_kept", "optional_words"),
 )
 
 SPEAKER_COLUMNS: Schema = {
@@ -56,6 +73,8 @@ SPEAKER_COLUMNS: Schema = {
     "bag_indel_rate": float,
     "unit": Label,
     "aggregate": Label,
+    "speaker_blind_wer_numerator": int,
+    "speaker_blind_wer_rate": float,
 }
 
 
@@ -65,4 +84,13 @@ def describe_size(figures: Figures) -> str:
 
 
 def suspect(counts: Counts) -> Suspect | None:
-    return incomplete(counts, "words", "words") or little_in_common(counts, counts["matches"])
+    if saved := counts["swapped_speaker_edits"]:
+        return Suspect(
+            "speakers_swapped",
+            f"pairing the speakers by their words would remove {saved} of the "
+            f'{counts["wer_numerator"]} edits; speakers = "infer" (--speakers infer) does that',
+        )
+    # The chosen readings, so that a verbatim side does not make the other look short.
+    lengths = {f"{side}_words": counts[f"speaker_blind_{side}_words"] for side in SIDES}
+    matches = counts["speaker_blind_matches"] + counts["opposite_unintelligible"]
+    return little_in_common(lengths, matches) or incomplete(lengths, "words", "words")

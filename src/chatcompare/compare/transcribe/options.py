@@ -4,12 +4,16 @@ from typing import Annotated
 
 from pydantic import Field
 
-from chatcompare.compare.options import Domain, Flag, Key, Normalization, Options, Unit, Unordered
+from chatcompare.compare.options import Flag, Key, Options, Unordered
+from chatcompare.compare.readings.scoring import Domain, Normalization, Unit
 from chatcompare.validation import Word, Words
 
 
 class TranscribeOptions(Options):
-    words: Domain = Field("mor", description="spoken keeps retraces and fillers")
+    words: Domain = Field(
+        "either",
+        description="Fillers and retraces are optional (either), required (spoken) or out (mor)",
+    )
     unit: Unit = Field("auto", description="What is counted")
     normalize: Unordered[Normalization] = Field([], description="Rules that forgive a spelling")
     equivalences: Annotated[dict[Word, Words], Flag("--equivalence", "WORD=WORDS")] = Field(

@@ -1,8 +1,8 @@
 """Spells out numbers as batchalign3 does, which is not always as people do."""
 
 import re
-from functools import cache
 
+from chatcompare.chat.numerals import MYRIADS, NUM2WORDS_CODES, chinese_number, spelt
 from chatcompare.errors import InputError
 
 DIGITS_ALLOWED = frozenset({"zho", "yue", "nan", "min", "hak", "cym", "vie", "tha"})
@@ -10,18 +10,7 @@ DIGITS_ALLOWED = frozenset({"zho", "yue", "nan", "min", "hak", "cym", "vie", "th
 WITHOUT_TABLE = frozenset({"ell", "eus", "hrv", "mal"})
 PORTUGUESE_ORDINAL = r"([0-9]++)\.?[ºª]s?"
 
-_LIBRARY_CODES = dict(
-    pair.split(":")
-    for pair in """
-        amh:am ara:ar aze:az bel:be ben:bn cat:ca ces:cs cym:cy dan:da deu:de eng:en epo:eo fas:fa
-        fin:fi fra:fr heb:he hun:hu ind:id isl:is ita:it kan:kn kaz:kz kor:ko lav:lv lit:lt nld:nl
-        nor:no pol:pl por:pt ron:ro rus:ru slk:sk slv:sl spa:es srp:sr swe:sv tel:te tha:th tur:tr
-        ukr:uk vie:vi
-    """.split()  # noqa: SIM905
-)
 _ROUND_NUMBERS = (10_000, *range(1000, 0, -100))
-_MYRIADS = dict.fromkeys(("zho", "cmn"), "万亿兆京") | dict.fromkeys(("yue", "jpn"), "萬億兆京")
-_CHINESE_DIGITS = "零一二三四五六七八九"
 _CURRENCIES = {
     "$": "dollars",
     "€": "euros",
@@ -63,22 +52,15 @@ def expand(word: str, language: str) -> str:
 def cardinal(digits: str, language: str) -> str:
     if (number := _value(digits)) is None:
         return digits
-    if language in _MYRIADS:
-        return _chinese(number, _MYRIADS[language])
-    return _by_table(number, _LIBRARY_CODES[language]) if language in _LIBRARY_CODES else digits
+    if language in MYRIADS:
+        return chinese_number(number, MYRIADS[language])
+    return _by_table(number, NUM2WORDS_CODES[language]) if language in NUM2WORDS_CODES else digits
 
 
 def _value(digits: str) -> int | None:
     digits = digits.lstrip("0") or "0"
     fits = len(digits) <= len(str(_TOO_LARGE)) and int(digits) < _TOO_LARGE
     return int(digits) if fits else None
-
-
-@cache
-def _spelt(number: int, code: str, form: str = "cardinal") -> str:
-    from num2words import num2words
-
-    return str(num2words(number, lang=code, to=form))
 
 
 def _by_table(number: int, code: str) -> str:
@@ -89,40 +71,23 @@ def _by_table(number: int, code: str) -> str:
         if times > 1:
             parts.append(_by_table(times, code))
         if times:
-            parts.append(_spelt(key, code))
+            parts.append(spelt(key, code))
     if number or not parts:
-        parts.append(_spelt(number, code))
+        parts.append(spelt(number, code))
     return " ".join(parts)
 
 
 def _english_ordinal(number: int) -> str:
     if number >= 10_000:
         return f"{number}th"
-    return _spelt(number, "en", "ordinal").replace("thousand and", "thousand, and")
+    return spelt(number, "en", "ordinal").replace("thousand and", "thousand, and")
 
 
 def _english_plural(number: int) -> str:
     if number < 100:
-        singular = _spelt(number, "en")
+        singular = spelt(number, "en")
     elif 1100 <= number <= 2999:
-        singular = _spelt(number, "en", "year").replace("oh-", "")
+        singular = spelt(number, "en", "year").replace("oh-", "")
     else:
         singular = str(number)
     return f"{singular[:-1]}ies" if singular.endswith("y") else f"{singular}s"
-
-
-def _chinese(number: int, myriads: str) -> str:
-    text = ""
-    skipped_group = False
-    for power, myriad in reversed(list(enumerate(["", *myriads]))):
-        group = number // 10_000**power % 10_000
-        if group:
-            text += "零" * skipped_group + _chinese_group(group, is_first=not text) + myriad
-        skipped_group = bool(text) and not group
-    return text[1:] if text.startswith("一十") else text or "零"
-
-
-def _chinese_group(group: int, *, is_first: bool) -> str:
-    places = zip(f"{group:04}", ("千", "百", "十", ""), strict=True)
-    text = "".join(_CHINESE_DIGITS[int(digit)] + unit * (digit != "0") for digit, unit in places)
-    return re.sub("零+", "零", text.strip("零") if is_first else text.rstrip("零"))

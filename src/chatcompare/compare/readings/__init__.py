@@ -1,0 +1,1 @@
+"""Aligns the words of two transcripts, where a stretch of speech may be read in several ways."""

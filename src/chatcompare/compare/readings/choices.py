@@ -1,0 +1,99 @@
+"""The readings of stretches of speech, stored as arrays that the solver can gather from."""
+
+from array import array
+from collections.abc import Iterable, Sequence
+from itertools import islice, product
+from typing import NamedTuple
+
+# Flags of a token, as bits.
+OPTIONAL = 1 << 0  # It may be left out at no cost.
+CHOSEN = 1 << 1  # It is part of a stretch that has several readings.
+TARGET = 1 << 2  # It is in the target of a `[: target]`.
+WILD = 1 << 3  # It stands opposite any one word.
+ENDLESS = 1 << 4  # With WILD: opposite any number of words.
+
+# In place of a choice's number: the token has one reading, or the choice began at an earlier one.
+NO_CHOICE, CONTINUED = 0, 1
+
+MOST_READINGS = 256
+
+
+class Token(NamedTuple):
+    form: int
+    flags: int = 0
+    offset: int = 0  # Its position, less that of the first token of the usual reading.
+
+
+Reading = tuple[Token, ...]
+
+
+class Choices:
+    """Numbers each distinct set of readings.
+
+    A choice's tokens are stored reading after reading, the shortest first. For each token:
+    `backs` is the distance to the token before it in its reading (or before the choice); `others`
+    is, at a reading's end, the distance to the end of the reading before; `is_inner` is set unless
+    it ends a reading. `excess` and `prices` say by how many required words its reading is longer
+    than the first, and whether it is less usual (1) or more usual (-1) than the first.
+    """
+
+    def __init__(self, nothing: int) -> None:
+        """`nothing` is a form that no word has."""
+        self._nothing = (Token(nothing, OPTIONAL),)
+        self._numbers: dict[tuple[Reading, ...], int] = {}
+        self.readings: list[tuple[Reading, ...]] = [(), ()]
+        self.starts, self.sizes = array("i", [0, 0]), array("i", [1, 0])
+        self.shortest, self.longest = array("i", [0, 0]), array("i", [0, 0])
+        self.is_one_token = array("B", [0, 0])  # Of the usual reading.
+        self.forms, self.flags, self.offsets = array("i"), array("B"), array("i")
+        self.backs, self.others, self.is_inner = array("i"), array("i"), array("B")
+        self.excess, self.prices = array("i"), array("b")
+
+    def __len__(self) -> int:
+        return len(self.forms)
+
+    def number(self, readings: Iterable[Reading]) -> int:
+        """The first reading is the usual one, which wins a tie."""
+        key = tuple(islice(dict.fromkeys(readings), MOST_READINGS))
+        if key not in self._numbers:
+            self._numbers[key] = len(self.readings)
+            self._add(key)
+        return self._numbers[key]
+
+    def _add(self, readings: tuple[Reading, ...]) -> None:
+        self.readings.append(readings)
+        start = len(self.forms)
+        ordered = sorted(readings, key=_required)
+        shortest = _required(ordered[0])
+        for reading in ordered:
+            tokens, before = reading or self._nothing, len(self.forms) - start
+            for place, token in enumerate(tokens, 1):
+                self.forms.append(token.form)
+                self.flags.append(token.flags | CHOSEN)
+                self.offsets.append(token.offset)
+                self.backs.append(before + 1 if place == 1 else 1)
+                self.others.append(place if before and place == len(tokens) else 0)
+                self.is_inner.append(place < len(tokens))
+            self.excess.extend([_required(reading) - shortest] * len(tokens))
+            self.prices.extend(
+                [(ordered[0] == readings[0]) - (reading == readings[0])] * len(tokens)
+            )
+        self.starts.append(start)
+        self.sizes.append(len(self.forms) - start)
+        self.shortest.append(shortest)
+        self.is_one_token.append(len(readings[0]) == 1)
+        self.longest.append(max(map(len, readings)))
+
+
+def joined(parts: Sequence[Sequence[Reading]]) -> list[Reading]:
+    """The readings of stretches that follow one another, the usual one first."""
+    combinations = islice(product(*parts), MOST_READINGS // 2)
+    return [tuple(token for part in parts for token in part) for parts in combinations]
+
+
+def flagged(reading: Reading, flags: int, shift: int = 0) -> Reading:
+    return tuple(Token(form, own | flags, offset + shift) for form, own, offset in reading)
+
+
+def _required(reading: Reading) -> int:
+    return sum(not token.flags & OPTIONAL for token in reading)

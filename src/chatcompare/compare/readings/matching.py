@@ -1,0 +1,189 @@
+"""The way in: pair two transcripts' speakers, and align their words with and without them."""
+
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from chatcompare.arrays import Bools, Ints, bounds_of, gaps, look_up, ranges, where
+from chatcompare.chat.transcript import Transcript
+from chatcompare.compare.assignment import Cell, Costs, Lengths, edits_if_under
+from chatcompare.compare.options import Options
+from chatcompare.compare.readings.aligner import Alignment, Spans, align, chained
+from chatcompare.compare.readings.choices import CHOSEN, ENDLESS, OPTIONAL
+from chatcompare.compare.readings.scoring import Scoring
+from chatcompare.compare.readings.speech import Speech, read_speech
+from chatcompare.compare.readings.words import NO_WORD
+from chatcompare.compare.speakers import Speakers, candidates, is_anonymous, match_speakers
+
+NOBODY = NO_WORD
+
+_ANY_NUMBER = 1 << 30
+
+
+def speakers_dominate(edits: int | Ints, blind_edits: int | Ints) -> bool | Bools:
+    """Whether ignoring speakers removes over a third of the edits."""
+    return 3 * (edits - blind_edits) > edits
+
+
+class MatchedWords:
+    """Everything has an entry for each pair of files, or for each scored pair of their speakers."""
+
+    def __init__(self, left: Speech, right: Speech, options: Options) -> None:
+        self.speech = left, right
+        self.sides = left.side, right.side
+        self._costs = _ReadingCosts(left, right)
+        self._options = options
+        self.speakers = match_speakers(left.side, right.side, options, self._costs)
+        pairs = [_numbered(each) if isinstance(each, Speakers) else [] for each in self.speakers]
+        self._cells = list(chain.from_iterable(pairs))
+        # The left and the right speaker, or NOBODY, of each scored pair; and each file's first.
+        self.pairs = np.array(self._cells, np.intp).reshape(-1, 2).T
+        self.first_pairs = bounds_of(np.array(list(map(len, pairs))))
+
+    @cached_property
+    def by_speaker(self) -> Alignment:
+        """A span for each scored pair of speakers."""
+        return self._costs.alignment(self._cells)
+
+    @cached_property
+    def blind(self) -> Alignment:
+        """A span for each pair of files: the scored speakers' words in file order."""
+        if (gaps(self.first_pairs) <= 1).all():
+            return self.by_speaker.merged(self.first_pairs)
+        spans = []
+        for speech, scored in zip(self.speech, self.pairs, strict=True):
+            is_scored = np.zeros(len(speech.side.codes) + 1, np.bool_)
+            is_scored[scored] = True
+            tokens = where(is_scored.take(speech.words.track.speakers))
+            firsts = [*(file.tokens.start for file in speech.side.files), len(speech.side)]
+            spans.append(Spans(speech.words, tokens, tokens.searchsorted(firsts)))
+        return align(*spans)
+
+    @cached_property
+    def edits(self) -> Ints:
+        return self.by_speaker.merged(self.first_pairs).edit_counts()
+
+    @cached_property
+    def blind_edits(self) -> Ints:
+        return self.blind.edit_counts()
+
+    @cached_property
+    def is_blind(self) -> Bools:
+        return np.asarray(speakers_dominate(self.edits, self.blind_edits))
+
+    @cached_property
+    def best(self) -> Alignment:
+        """A span for each pair of files: blind where `is_blind`, and otherwise by speaker."""
+        by_speaker, count = self.by_speaker.merged(self.first_pairs), len(self.speakers)
+        if self.is_blind.all() or not self.is_blind.any():
+            return self.blind if self.is_blind.any() else by_speaker
+        return chained([by_speaker, self.blind]).select(np.arange(count) + count * self.is_blind)
+
+    def misattributed(self, alignment: Alignment) -> Ints:
+        """The columns that have a word on each side, and whose speakers are not partners."""
+        partners = np.full(len(self.sides[0].codes) + 1, NOBODY, np.int32)
+        partners[self.pairs[0]] = self.pairs[1]
+        left, right = alignment.left.speakers, alignment.right.speakers
+        has_both = (left != NOBODY) & (right != NOBODY) & ~alignment.is_wild
+        return where(has_both & (partners.take(left) != right))
+
+    def edits_if_inferred(self) -> dict[int, int]:
+        """For the files in which ignoring the speakers' codes more than halves the edits."""
+        files = [
+            index
+            for index in where(self.blind_edits < self.edits).tolist()
+            if self._is_paired_by_code(index)
+        ]
+        found = edits_if_under(
+            self._costs,
+            [candidates(*self.sides, index) for index in files],
+            ((self.edits.take(files) + 1) // 2).tolist() if files else [],
+        )
+        return {index: each for index, each in zip(files, found, strict=True) if each is not None}
+
+    def _is_paired_by_code(self, file: int) -> bool:
+        speakers = self.speakers[file]
+        return (
+            isinstance(speakers, Speakers)
+            and not speakers.is_explicit
+            and self._options.speakers != "infer"
+            and any(one == other and not is_anonymous(one) for one, other in speakers.map.items())
+        )
+
+
+def match_words(
+    left: Transcript, right: Transcript, scoring: Scoring, options: Options
+) -> MatchedWords:
+    return MatchedWords(
+        read_speech(left, scoring, is_left=True),
+        read_speech(right, scoring, is_left=False),
+        options,
+    )
+
+
+def _numbered(speakers: Speakers) -> list[Cell]:
+    left, right = (
+        {code: number for number, code in enumerate(file.spans, file.first_speaker)}
+        for file in speakers.files
+    )
+    return [
+        (left.get(pair.left or "", NOBODY), right.get(pair.right or "", NOBODY))
+        for pair in speakers.scored
+    ]
+
+
+class _ReadingCosts(Costs):
+    """Counts edits by aligning, and keeps the alignments, as the chosen ones are wanted next."""
+
+    def __init__(self, left: Speech, right: Speech) -> None:
+        super().__init__(left.side, right.side)
+        self._speech = left, right
+        self._aligned: list[Alignment] = []
+        self._spans: dict[Cell, int] = {}
+        self._counts: list[int] = []
+
+    @cached_property
+    def lengths(self) -> tuple[Lengths, ...]:
+        return tuple(map(_lengths, self._speech))
+
+    def exact(self, cells: list[Cell]) -> list[int]:
+        self._align(cells)
+        return [self._counts[self._spans[cell]] for cell in cells]
+
+    def alignment(self, cells: list[Cell]) -> Alignment:
+        self._align(cells)
+        self._aligned = [chained(self._aligned)]
+        return self._aligned[0].select(np.array([self._spans[cell] for cell in cells], np.intp))
+
+    def _align(self, cells: list[Cell]) -> None:
+        new = list(dict.fromkeys(cell for cell in cells if cell not in self._spans))
+        if self._aligned and not new:
+            return
+        spans = []
+        for speech, speakers in zip(
+            self._speech, np.array(new, np.intp).reshape(-1, 2).T, strict=True
+        ):
+            side = speech.side
+            sizes = np.append(gaps(side.bounds), 0).take(speakers)
+            tokens = side.order.take(ranges(side.bounds.take(speakers), sizes))
+            spans.append(Spans(speech.words, tokens, bounds_of(sizes)))
+        self._aligned.append(align(*spans))
+        self._spans.update({cell: span for span, cell in enumerate(new, len(self._spans))})
+        self._counts += self._aligned[-1].edit_counts().tolist()
+
+
+def _lengths(speech: Speech) -> Lengths:
+    words, table = speech.words, speech.words.table
+    marked = where(words.track.flags & (OPTIONAL | CHOSEN))
+    firm = gaps(speech.side.bounds) - speech.by_speaker(marked)
+    choices, speakers = words.choices.take(marked), words.track.speakers.take(marked)
+    is_endless = words.track.flags.take(marked) & ENDLESS != 0
+    shortest, longest = (
+        np.bincount(speakers, counts, len(firm)).astype(np.int64)
+        for counts in (
+            look_up(table.shortest, choices) * ~words.imposed.take(marked),
+            look_up(table.longest, choices) + is_endless * _ANY_NUMBER,
+        )
+    )
+    return Lengths(firm + shortest, firm, longest)

@@ -1,0 +1,145 @@
+"""The ways to read one written word."""
+
+import re
+from itertools import chain, islice, product
+from typing import NamedTuple
+
+from chatcompare.chat import lexemes
+from chatcompare.chat.lexemes import Kind, Lexeme
+from chatcompare.chat.words import fold, read_word, three_letter_code
+from chatcompare.compare.readings.choices import MOST_READINGS
+from chatcompare.compare.readings.numbers import ways_to_say
+from chatcompare.compare.readings.rules import RULES, Rule
+from chatcompare.compare.readings.scoring import Scoring
+from chatcompare.compare.readings.units import is_unspaced
+
+Wording = tuple[str, ...]
+
+
+class Context(NamedTuple):
+    """Of a word's utterance."""
+
+    language: str = ""
+    is_ca: bool = False
+
+
+_UNSAID = re.compile(r"\([^()]*\)")
+_INNER_PLUS = re.compile(r"(?<!&)\+")
+_CAPITALS = re.compile(r"([A-Z]{2,6})('?s)?")
+_CUT_OFF = re.compile(r".*[^\W\d_]'?-+")
+_CLOSING_DIGITS = re.compile(r"(.*\D)(\d+)")
+_BREATH = re.compile(r"h+", re.I)
+_INHALATION = "∙"
+_LITERAL = "⟦"  # In such a word, no character is CHAT notation.
+
+
+def depends_on_context(text: str) -> bool:
+    """Whether a word may be a number, or a cut-off or a breath of conversation analysis."""
+    return re.search(r"\d|-$|^[hH]+$", text) is not None
+
+
+def language_of(code: str) -> str:
+    """A transcript that was converted from a format with no language is taken to be English."""
+    return "eng" if code == "und" else three_letter_code(code)
+
+
+class Variants:
+    def __init__(self, scoring: Scoring) -> None:
+        self._scoring = scoring
+        self._equivalences = dict(scoring.equivalences)
+        self._rules = [rule for name, rule in RULES.items() if name in scoring.normalize]
+
+    def of_lexeme(self, lexeme: Lexeme, context: Context) -> list[Wording]:
+        """The usual wording comes first. Under `mor` it is the only one."""
+        word = _folded(lexeme.text, lexeme)
+        if word in self._scoring.exclusion_tokens:
+            return [(word,)]
+        language = language_of(context.language)
+        # A rule of one language leaves alone a word that is marked as of another.
+        rule_language = language if lexeme.language in ("", lexemes.UNKNOWN_LANGUAGE) else ""
+        has_spelling = "spelling" in self._scoring.normalize and rule_language == "eng"
+        is_cut_off = bool(_CUT_OFF.fullmatch(word))
+        if self._scoring.words == "mor":
+            return [
+                () if is_cut_off and has_spelling else self._rewritten(lexeme, word, rule_language)
+            ]
+
+        wordings = self._as_written(lexeme, word)
+        if (ending := _CLOSING_DIGITS.fullmatch(word)) and is_unspaced(ending[1][-1]):
+            # Whether the digits are the character's own depends on where spaces were put.
+            wordings.append(ending.groups())
+        if is_cut_off and (has_spelling or context.is_ca):
+            wordings += [(word.rstrip("-"),), ()]
+        if _BREATH.fullmatch(word) and (context.is_ca or _INHALATION in lexeme.written):
+            wordings.append(())
+        if has_spelling and (letters := _CAPITALS.fullmatch(lexeme.text)):
+            *first, last = list(letters[1].lower())
+            wordings.append((*first, last + (letters[2] or "")))
+        if "fillers" in self._scoring.normalize and lexeme.kind is Kind.FILLER:
+            wordings.append(())
+        return self._extended(wordings, language, rule_language)
+
+    def of_word(self, word: str, language: str) -> list[Wording]:
+        language = language_of(language)
+        return self._extended([(word,)], language, language)
+
+    def _as_written(self, lexeme: Lexeme, word: str) -> list[Wording]:
+        """What CHAT's own marks allow: a shortening as said or in full, a compound apart or not."""
+        written = lexeme.written
+        if _LITERAL in written:
+            return [(word,)]
+        spellings = [written] if "(" not in written else [written, _UNSAID.sub("", written)]
+        if self._scoring.words == "spoken" and read_word(spellings[-1]).text:
+            spellings = spellings[-1:]
+        wordings: list[Wording] = []
+        for spelling in spellings:
+            text = word if spelling == written else _folded(read_word(spelling).text, lexeme)
+            wordings.append((text,) if text else ())
+            if len(parts := _parts(spelling, text, lexeme)) > 1:
+                wordings += [parts, *((joint.join(parts),) for joint in ("", "_", "-"))]
+        return wordings
+
+    def _extended(
+        self, wordings: list[Wording], language: str, rule_language: str
+    ) -> list[Wording]:
+        """Each step adds to the wordings and removes none, so no rule can add an edit."""
+
+        def numbers(word: str, _: str) -> list[str]:
+            return ways_to_say(word, language or "eng")
+
+        def equivalent(word: str, _: str) -> list[str]:
+            return [" ".join(self._equivalences[word])] if word in self._equivalences else []
+
+        # Numbers come again last, as a rule may have cut one out of a word.
+        for rule in (numbers, equivalent, *self._rules, numbers):
+            added = [_applied(rule, wording, rule_language) for wording in wordings]
+            wordings = list(islice(dict.fromkeys(chain(wordings, *added)), MOST_READINGS))
+        return wordings
+
+    def _rewritten(self, lexeme: Lexeme, word: str, language: str) -> Wording:
+        words: Wording = self._equivalences.get(word, (word,))
+        if word not in self._equivalences and "compounds" in self._scoring.normalize:
+            words = words if _LITERAL in lexeme.written else _parts(lexeme.written, word, lexeme)
+        for rule in self._rules:
+            words = tuple(" ".join([*rule(each, language), each][0] for each in words).split())
+        return words
+
+
+def _folded(text: str, lexeme: Lexeme) -> str:
+    return fold(text, lexeme.dotless_i)
+
+
+def _parts(written: str, text: str, lexeme: Lexeme) -> Wording:
+    if written.endswith("@k"):  # A run of letters, said one by one.
+        return tuple(text)
+    if "+" in written:  # Cleaning closed that joint up.
+        text = _folded(read_word(_INNER_PLUS.sub("_", written)).text, lexeme)
+    return tuple(filter(None, text.split("_")))
+
+
+def _applied(rule: Rule, wording: Wording, language: str) -> list[Wording]:
+    """The wordings in which the rule has changed some of the words, most of them first."""
+    options = [[*rule(word, language), word] for word in wording]
+    if all(len(each) == 1 for each in options):
+        return []
+    return [tuple(" ".join(each).split()) for each in islice(product(*options), MOST_READINGS)]
