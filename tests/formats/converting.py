@@ -10,7 +10,7 @@ def convert(folder, name, content, **options):
     path = folder / name
     path.write_bytes(content.encode() if isinstance(content, str) else content)
     format = choose_format([name], list(FORMATS.values()), name)
-    converted = Converter(format.name, **options).convert(str(path), name)
+    converted = Converter(format.name, **options).convert(str(path), name, path.read_bytes())
     for each in converted:
         assert read_back(folder, each.chat).warnings == [], each.chat.decode()
     return {each.recording: each.chat for each in converted}

@@ -103,9 +103,8 @@ def test_of_alternatives_the_first_is_used_with_a_warning(tmp_path):
     rows = ["* * <ALT_BEGIN>", "1 1 um", "* * <ALT>", "1 1 uh", "* * <ALT_END>", "2 1 go"]
     ctm = "".join(f"r A {row}\n" for row in rows)
     assert lines(tmp_path, "a.ctm", ctm)[0] == "*A: um go . •1000_3000•"
-    convert(tmp_path, "a.stm", SAMPLES["a.stm"])
-    for format, line in (("ctm", 1), ("stm", 3)):
-        first = Converter(format).convert(str(tmp_path / f"a.{format}"), "a")[0]
+    for format, text, line in (("ctm", ctm, 1), ("stm", SAMPLES["a.stm"], 3)):
+        first = Converter(format).convert("a", "a", text.encode())[0]
         assert first.warnings == [f"a:{line}: of alternative words, only the first are used"]
 
 

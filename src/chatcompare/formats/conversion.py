@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NamedTuple
 
-from chatcompare.files import read_input
 from chatcompare.formats.languages import UNDETERMINED, chat_language
 from chatcompare.formats.recording import WHOLE_FILE, Reader, Recording, SourceFile
 from chatcompare.formats.writer import ChatWriter
@@ -24,9 +23,9 @@ class Converter:
         self._language = language
         self._writer = ChatWriter()
 
-    def convert(self, path: str, name: str) -> list[Converted]:
-        """`name` stands for the file in messages. Raises `InputError`."""
-        recordings = self._read(SourceFile(name, path, read_input(path), self._tiers))
+    def convert(self, path: str, name: str, data: bytes) -> list[Converted]:
+        """`name` stands for the file in messages. Raises `FormatError`."""
+        recordings = self._read(SourceFile(name, path, data, self._tiers))
         return [
             Converted(key, self.write(recording), recording.warnings)
             for key, recording in (recordings or {WHOLE_FILE: Recording()}).items()

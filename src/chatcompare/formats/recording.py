@@ -10,12 +10,20 @@ from numpy.typing import ArrayLike
 
 from chatcompare.arrays import Ints
 from chatcompare.errors import InputError
-from chatcompare.files import decode_text
 
 UNTIMED = -1
 NO_SPEAKER = ""
 # Over a year. A larger time is a slip, such as a date or samples in place of seconds.
 MAX_SECONDS = 10**8
+
+
+class FormatError(InputError):
+    """A file is not of its format. Its `line` is 0 where the cause names the place."""
+
+    def __init__(self, name: str, line: int, cause: str) -> None:
+        super().__init__(f"{name}:{line}: {cause}" if line else f"{name}: {cause}")
+        self.line = line
+        self.cause = cause
 
 
 @dataclass(frozen=True)
@@ -27,14 +35,18 @@ class SourceFile:
 
     def text(self) -> str:
         """With LF line ends."""
-        text = decode_text(self.data, self.name)
-        if (place := text.find("\0")) >= 0:
-            line = text.count("\n", 0, place) + 1
+        try:
+            text = self.data.decode().removeprefix("\ufeff")
+            fault = self.data.find(b"\0")
+        except UnicodeDecodeError as error:
+            fault = error.start
+        if fault >= 0:
+            line = self.data.count(b"\n", 0, fault) + 1
             raise self.error(line, "the file is not UTF-8 text; save it as UTF-8")
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
-    def error(self, line: int | None, cause: str) -> InputError:
-        return InputError(f"{self.name}:{line}: {cause}" if line else f"{self.name}: {cause}")
+    def error(self, line: int | None, cause: str) -> FormatError:
+        return FormatError(self.name, line or 0, cause)
 
 
 class OptionalWord(NamedTuple):

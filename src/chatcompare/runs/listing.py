@@ -31,7 +31,7 @@ _LITTER = re.compile(
 
 
 class Root(NamedTuple):
-    """A folder of inputs, and which of its files are wanted."""
+    """A folder of inputs (or one file), and which of its files are wanted."""
 
     path: str
     suffixes: tuple[str, ...] = ()  # In lower case. With none, every file is wanted.
@@ -49,6 +49,11 @@ class Source(NamedTuple):
     size: int
     blake3: str
     error: str = ""  # Why it could not be read; there is then no hash.
+    error_line: int | None = None  # For a fault in the file's content: its line, or 0.
+    converted: str = ""  # The CHAT file that stands for it, relative to the output.
+
+    def describe_error(self) -> str:
+        return f"{self.name}{f':{self.error_line}' if self.error_line else ''}: {self.error}"
 
 
 class Found(NamedTuple):
@@ -80,6 +85,8 @@ def check_root(path: str, key: str) -> None:
 
 def find_files(root: Root) -> Found:
     """Follows links and opens no file. A folder is entered once, by the way with fewest links."""
+    if os.path.isfile(root.path):
+        return Found({printable(os.path.basename(root.path)): root.path}, 0)
     named = set(map(composed, root.named))
     named_folders = {str(folder) for name in named for folder in PurePosixPath(name).parents}
     paths: dict[str, str] = {}

@@ -48,7 +48,7 @@ def export(
     transcripts: dict[tuple[str, str], bytes] = {}
     for name, path in found.paths.items():
         try:
-            for each in converter.convert(path, printable(path)):
+            for each in converter.convert(path, printable(path), read_input(path)):
                 transcripts[name, each.recording] = each.chat
                 done.warnings += each.warnings
         except InputError as error:
