@@ -9,12 +9,13 @@ from pathlib import Path
 
 from benchmarks.bench import Bench, Case, Row
 from benchmarks.process import RunFailed
-from benchmarks.suites import features, real, scale, targets
+from benchmarks.suites import conversion, features, real, scale, targets
 from benchmarks.tables import hardware, markdown, measurement_row
 
 _SUITES = {
     "targets": targets.CASES,
     "features": features.CASES,
+    "conversion": conversion.CASES,
     "scale": scale.CASES,
     "real": real.CASES,
 }

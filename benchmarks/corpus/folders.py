@@ -1,20 +1,24 @@
 """Writes a whole corpus, a recording at a time."""
 
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.corpus.formats import WRITERS, format_files
 from benchmarks.corpus.kinds import KINDS
 from benchmarks.corpus.recording import Recording
 from benchmarks.corpus.replays import fixture_files, utr_files, utseg_files
 
 # For each kind of corpus: its kind of text, and the files that one recording gives.
-LAYOUTS = {kind: (kind, Recording.pair_files) for kind in KINDS} | {
+LAYOUTS: dict[str, tuple[str, Callable[[Recording], dict[str, str]]]] = {
+    **{kind: (kind, Recording.pair_files) for kind in KINDS},
     "utr": ("asr", utr_files),
     "utseg": ("asr", utseg_files),
     "fixtures": ("ud", fixture_files),
+    **{format: ("asr", partial(format_files, format)) for format in WRITERS},
 }
 
 

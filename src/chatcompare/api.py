@@ -51,7 +51,7 @@ def compare_folders(
     recompute: bool = False,
     **plan_keys: Any,
 ) -> Outcome:
-    """Compare two folders. `plan_keys` are any other keys of a plan, such as `match`."""
+    """Compare two folders or files. `plan_keys` are a plan's other keys, such as `match`."""
     from chatcompare.pipeline.comparison.loading import job_from_folders
 
     folders = os.fspath(left), os.fspath(right), os.fspath(output)

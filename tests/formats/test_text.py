@@ -28,6 +28,7 @@ def words(folder, text):
         ("we won (as I told you before) twice", "we won as I told you before twice ."),
         ("<unk> <inaudible> [inaudible] [Inaudible 00:01:02].", "xxx xxx xxx xxx ."),
         ("th- the I-I well—yes", "&+th the I-I well yes ."),
+        ("[00:01.5 --> 00:02.0] \x1b[32mhi\x1b[0m [2]", "&=00_01_5_00_02_0 hi 2 ."),
         ("ask Dr. Lee", "ask Dr Lee ."),
         ("'cause the dogs' 'toy' isn’t", "'cause the dogs' toy isn't ."),
         ("你好，世界。", "你好 , 世界 ."),

@@ -37,9 +37,9 @@ def _add_comparison(parser: argparse.ArgumentParser, mode: Mode) -> None:
     parser.add_argument("--plan", metavar="FILE", help="a TOML plan")
     parser.add_argument("--output", metavar="DIR", help="where results go; overrides a plan's")
     add_job_flags(parser)
-    folders = parser.add_argument_group("two folders, without a plan")
-    folders.add_argument("--left", metavar="DIR")
-    folders.add_argument("--right", metavar="DIR")
+    folders = parser.add_argument_group("two folders or files, without a plan")
+    folders.add_argument("--left", metavar="PATH")
+    folders.add_argument("--right", metavar="PATH")
     folders.add_argument(
         "--hold-out",
         action="append",

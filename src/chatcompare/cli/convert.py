@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from chatcompare.cli.arguments import Commands
+from chatcompare.cli.arguments import Commands, positive_integer
 from chatcompare.errors import BAD_INPUT
 from chatcompare.files import print_path
 from chatcompare.formats.registry import CHAT, FORMATS
@@ -29,6 +29,9 @@ def register(commands: Commands) -> None:
         help="a TextGrid or ELAN tier to read; may be repeated",
     )
     parser.add_argument("--language", metavar="CODE", help="default: what each file says")
+    parser.add_argument(
+        "--jobs", type=positive_integer, metavar="N", help="processes (default: all usable cores)"
+    )
     parser.set_defaults(run=_convert)
 
 
@@ -36,7 +39,12 @@ def _convert(arguments: argparse.Namespace) -> int:
     from chatcompare.pipeline.conversion.export import export
 
     done = export(
-        arguments.source, arguments.output, arguments.format, arguments.tiers, arguments.language
+        arguments.source,
+        arguments.output,
+        arguments.format,
+        arguments.tiers,
+        arguments.language,
+        arguments.jobs,
     )
     for label, messages in (("warning", done.warnings), ("error", done.errors)):
         for message in messages:

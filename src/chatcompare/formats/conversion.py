@@ -26,10 +26,12 @@ class Converter:
     def convert(self, path: str, name: str, data: bytes) -> list[Converted]:
         """`name` stands for the file in messages. Raises `FormatError`."""
         recordings = self._read(SourceFile(name, path, data, self._tiers))
-        return [
-            Converted(key, self.write(recording), recording.warnings)
-            for key, recording in (recordings or {WHOLE_FILE: Recording()}).items()
-        ]
+        converted = []
+        for key, recording in (recordings or {WHOLE_FILE: Recording()}).items():
+            if (stated := recording.language) and not (self._language or chat_language(stated)):
+                recording.warnings.append(f"{name}: the language {stated[:40]!r} is not known")
+            converted.append(Converted(key, self.write(recording), recording.warnings))
+        return converted
 
     def write(self, recording: Recording) -> bytes:
         written = self._language or recording.language

@@ -4,6 +4,9 @@ import re
 from functools import cache
 
 UNDETERMINED = "und"
+_OPENING = b"@UTF8\n@Begin\n@Languages:\t"
+_UNKNOWN = _OPENING + UNDETERMINED.encode() + b"\n"
+_LANGUAGES = re.compile(rb"(?:\A|[\r\n])@Languages:[ \t]*+([a-z][a-z, ]*+)", re.IGNORECASE)
 # Whisper's names that ISO 639 writes otherwise.
 _OTHER_NAMES = {"greek": "ell", "mandarin": "cmn", "cantonese": "yue"}
 
@@ -26,3 +29,14 @@ def chat_language(written: str) -> str:
         return chat_language(error.change_to) if error.change_to else ""
     except InvalidLanguageValue:
         return ""
+
+
+def sharing_language(one: bytes, other: bytes) -> tuple[bytes, bytes]:
+    """Two CHAT files, of which one that does not know its language has taken the other's."""
+    return _with_language_of(one, other), _with_language_of(other, one)
+
+
+def _with_language_of(chat: bytes, other: bytes) -> bytes:
+    if chat.startswith(_UNKNOWN) and (stated := _LANGUAGES.search(other)):
+        return _OPENING + stated[1] + b"\n" + chat[len(_UNKNOWN) :]
+    return chat

@@ -10,11 +10,13 @@ _UNSAFE = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|%]|^\.|[. ]$')
 _MAX_ID_BYTES = 200
 
 
+def converted_name(file: str, recording: str) -> str:
+    return f"{_stem(file, recording)}.cha"
+
+
 def converted_names(recordings: Sequence[tuple[str, str]]) -> list[str]:
     """A distinct relative path for each file's name and recording's id, on any file system."""
-    short = [
-        join(dirname(file), _safe(key)) if key else splitext(file)[0] for file, key in recordings
-    ]
+    short = [_stem(file, key) for file, key in recordings]
     uses = Counter(map(_folded, short))
     names = []
     taken: Counter[str] = Counter()
@@ -26,6 +28,10 @@ def converted_names(recordings: Sequence[tuple[str, str]]) -> list[str]:
         taken[folded] = 1
         names.append(f"{stem}.cha")
     return names
+
+
+def _stem(file: str, key: str) -> str:
+    return join(dirname(file), _safe(key)) if key else splitext(file)[0]
 
 
 def _safe(key: str) -> str:

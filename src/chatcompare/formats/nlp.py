@@ -5,7 +5,6 @@ from operator import add
 import numpy as np
 
 from chatcompare.formats.recording import (
-    NO_SPEAKER,
     WHOLE_FILE,
     Recording,
     Recordings,
@@ -13,6 +12,7 @@ from chatcompare.formats.recording import (
     milliseconds,
     speaker_turns,
 )
+from chatcompare.formats.speakers import NO_SPEAKER
 from chatcompare.formats.table import Table
 
 _UNKNOWN_SPEAKER = "UU"  # Speechmatics writes it when it tells no speakers apart.

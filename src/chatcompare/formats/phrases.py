@@ -1,5 +1,6 @@
 """Rejoins tokens that mean something only together: `[door`, `slams]` and `50`, `%`."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 from itertools import accumulate
@@ -10,12 +11,15 @@ from chatcompare.formats.recording import Recording, Token
 from chatcompare.formats.spelling import BRACKETS, MAX_EVENT_WORDS, is_event
 
 _PERCENT_SIGNS = ("%", "‰", "％")
+_ANY_SIGN = re.compile(f"[{re.escape(''.join((*BRACKETS, *_PERCENT_SIGNS)))}]")
 
 
 def may_join(token: Token) -> bool:
     if not isinstance(token, str):
         return False
-    return token.lstrip().startswith(_PERCENT_SIGNS) or bool(_unclosed(token))
+    return _ANY_SIGN.search(token) is not None and (
+        token.lstrip().startswith(_PERCENT_SIGNS) or bool(_unclosed(token))
+    )
 
 
 def with_phrases_joined(recording: Recording, positions: Collection[int]) -> Recording:

@@ -1,5 +1,6 @@
 """What every format's reader is given, and what it gives."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -12,9 +13,9 @@ from chatcompare.arrays import Ints
 from chatcompare.errors import InputError
 
 UNTIMED = -1
-NO_SPEAKER = ""
 # Over a year. A larger time is a slip, such as a date or samples in place of seconds.
 MAX_SECONDS = 10**8
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*+m")  # In output that was saved from a terminal.
 
 
 class FormatError(InputError):
@@ -43,6 +44,8 @@ class SourceFile:
         if fault >= 0:
             line = self.data.count(b"\n", 0, fault) + 1
             raise self.error(line, "the file is not UTF-8 text; save it as UTF-8")
+        if "\x1b" in text:
+            text = _COLOUR_CODE.sub("", text)
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
     def error(self, line: int | None, cause: str) -> FormatError:

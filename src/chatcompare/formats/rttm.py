@@ -3,13 +3,13 @@
 import numpy as np
 
 from chatcompare.formats.recording import (
-    NO_SPEAKER,
     UNTRANSCRIBED,
     Recording,
     Recordings,
     SourceFile,
     milliseconds,
 )
+from chatcompare.formats.speakers import NO_SPEAKER
 from chatcompare.formats.table import Table, nist_text
 
 _LAYOUT = "SPEAKER RECORDING CHANNEL START DURATION <NA> <NA> NAME <NA> <NA>"

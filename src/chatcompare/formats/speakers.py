@@ -7,8 +7,7 @@ from collections.abc import Iterable
 
 from blake3 import blake3
 
-from chatcompare.formats.recording import NO_SPEAKER
-
+NO_SPEAKER = ""
 _ANONYMOUS = "PAR0"
 _NOT_IN_CODES = re.compile(r"[^A-Za-z0-9_'+-]")
 _COMMENT = re.compile(rb'^@Comment:\tSpeaker (\S+) is (".*") in the source$', re.MULTILINE)
@@ -40,6 +39,13 @@ def codes_by_name(chat: bytes) -> dict[str, str]:
     """The renamed speakers of a converted file."""
     headers = chat[: chat.find(b"\n*")]
     return {json.loads(name): code.decode() for code, name in _COMMENT.findall(headers)}
+
+
+def in_codes(
+    speaker_map: Iterable[tuple[str, str]], left: dict[str, str], right: dict[str, str]
+) -> tuple[tuple[str, str], ...]:
+    """A map that may use names as written, given each file's `codes_by_name`."""
+    return tuple((left.get(one, one), right.get(other, other)) for one, other in speaker_map)
 
 
 def _code(name: str) -> str:

@@ -44,6 +44,8 @@ _UNSPOKEN_SIGNS = frozenset("<>|~^`")
 _JOINERS = "\u200c\u200d"
 _APOSTROPHES = str.maketrans("’‘´", "'''")
 _ABBREVIATION = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]|(?i:mrs?|ms|dr|prof|st|vs|mme)|[A-HJ-Z]")
+_WORD_AND_MARK = re.compile(r" ?([A-Za-z]++)([,.?!]?)")  # Nearly every token is one.
+_TIME_STAMP = re.compile(r"\d:\d\d")
 _PLAIN_ROLES = SLOT | MOR_WORD | WOR_WORD
 
 
@@ -57,7 +59,7 @@ def is_event(bracketed: str) -> bool:
     """Whether text in a pair of `BRACKETS` describes a sound, rather than being speech."""
     inside = bracketed[1:-1]
     if not any(map(str.isalpha, inside)):
-        return False
+        return bracketed[0] == "[" and _TIME_STAMP.search(inside) is not None
     if bracketed[0] not in _ALSO_AROUND_SPEECH or is_unintelligible(bracketed):
         return True
     return len(inside.split()) <= _MAX_AMBIGUOUS_EVENT_WORDS and not any(map(str.isdigit, inside))
@@ -74,9 +76,9 @@ def spell(token: Token) -> Spelling:
         return plain._replace(items=marked)
     if not isinstance(token, str):
         return Spelling(["www"], [], "")
-    if token.isascii() and token.isalpha():
-        word = _written(token)
-        return Spelling([word], [word], "")
+    if (usual := _WORD_AND_MARK.fullmatch(token)) and not _ABBREVIATION.fullmatch(usual[1]):
+        word = _written(usual[1])
+        return Spelling([word, COMMA] if usual[2] else [word], [word], usual[2].strip(COMMA))
     items: list[str] = []
     words: list[str] = []
     terminator = ""
@@ -160,6 +162,8 @@ def _terminator(punctuation: str) -> str:
 
 def _written(word: str) -> str:
     """The word as it is, if the reader would give just that back."""
+    if len(word) > len("xxx") and word.isascii() and word.isalpha():
+        return word
     lexemes = lex(word)
     is_plain = (
         len(lexemes) == 1

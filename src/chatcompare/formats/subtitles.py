@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from pysubs2.formats.subrip import SubripFormat
 from pysubs2.formats.webvtt import WebVTTFormat
 
-from chatcompare.formats.recording import NO_SPEAKER, WHOLE_FILE, Recording, Recordings, SourceFile
+from chatcompare.formats.recording import WHOLE_FILE, Recording, Recordings, SourceFile
+from chatcompare.formats.speakers import NO_SPEAKER
 
 _ARROW = "-->"
 _TIMING = re.compile(r"\s*+(?:\d[\d:.,]*+\s*+-+>|\d++:\d\d:\d\d[.,]\d)")

@@ -1,6 +1,7 @@
 """Plain text: an utterance on each line."""
 
-from chatcompare.formats.recording import NO_SPEAKER, WHOLE_FILE, Recording, Recordings, SourceFile
+from chatcompare.formats.recording import WHOLE_FILE, Recording, Recordings, SourceFile
+from chatcompare.formats.speakers import NO_SPEAKER
 
 
 def read(source: SourceFile) -> Recordings:

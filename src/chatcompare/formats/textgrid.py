@@ -11,7 +11,6 @@ from praatio.utilities.textgrid_io import parseTextgridStr
 
 from chatcompare.formats.recording import (
     MAX_SECONDS,
-    NO_SPEAKER,
     UNTIMED,
     WHOLE_FILE,
     Recording,
@@ -20,6 +19,7 @@ from chatcompare.formats.recording import (
     SourceFile,
     milliseconds,
 )
+from chatcompare.formats.speakers import NO_SPEAKER
 from chatcompare.formats.table import number_or_nan
 from chatcompare.formats.tiers import chosen_tiers
 

@@ -10,7 +10,6 @@ from msgspec import Struct
 from chatcompare.arrays import Ints
 from chatcompare.formats.recording import (
     MAX_SECONDS,
-    NO_SPEAKER,
     WHOLE_FILE,
     Recording,
     Recordings,
@@ -19,6 +18,7 @@ from chatcompare.formats.recording import (
     milliseconds,
     speaker_turns,
 )
+from chatcompare.formats.speakers import NO_SPEAKER
 
 _UNSPACED = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Myanmar}\p{Khmer}\p{Tibetan}ー。、，？！]"

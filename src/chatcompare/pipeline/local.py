@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 
 from chatcompare.errors import machine_failures
 from chatcompare.pipeline import steps
+from chatcompare.pipeline.conversion.step import convert
 from chatcompare.pipeline.model import Item, Job, processes_for, split_items
 from chatcompare.pipeline.processes import in_processes
 from chatcompare.runs.batching import Sizing
@@ -25,15 +26,17 @@ def no_progress(total: int) -> AbstractContextManager[Callable[[int], object]]:
     return nullcontext(lambda done: None)
 
 
-def plan_job(job: Job, *, dry_run: bool = False) -> steps.Work:
-    listings = {root: list_root(root) for root in dict.fromkeys(job.roots)}
-    runs = job.planner.plan([listings[root] for root in job.roots])
-    return steps.find_work(job, runs, dry_run=dry_run)
+def plan_job(job: Job, cores: int | None = None, *, dry_run: bool = False) -> steps.Work:
+    by_root = {root: list_root(root) for root in dict.fromkeys(job.roots)}
+    listings = [by_root[root] for root in job.roots]
+    if not dry_run:
+        convert(job.output, steps.missing_conversions(job, listings), cores)
+    return steps.find_work(job, job.planner.plan(listings), dry_run=dry_run)
 
 
 def run_job(job: Job, cores: int | None = None, progress: Progress = no_progress) -> list[Outcome]:
     with machine_failures():
-        work = plan_job(job)
+        work = plan_job(job, cores)
         if items := list(work.missing.values()):
             with progress(len(items)) as advance:
                 for done in _compute(Store(job.output), items, cores):

@@ -5,7 +5,7 @@ A job is planned into runs. A run is a list of items, and becomes one run folder
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -16,6 +16,7 @@ from chatcompare.runs.listing import Listing, Root, Source
 
 if TYPE_CHECKING:
     from chatcompare.chat.lexicon import Lexicon
+    from chatcompare.pipeline.conversion.cache import Conversion
     from chatcompare.runs.outcome import Findings
     from chatcompare.runs.store import Record
 
@@ -91,6 +92,11 @@ class Run:
     items: list[Item]
     report: Report
     extra_files: dict[str, bytes] = field(default_factory=dict)  # Relative to the output.
+    converted_ids: list[str] = field(default_factory=list)  # The conversions that it rests on.
+
+    def cached_ids(self) -> list[str]:
+        """What `prune` must keep for it."""
+        return [*(item.id for item in self.items), *self.converted_ids]
 
 
 class Planner(Protocol):
@@ -105,3 +111,5 @@ class Job:
     planner: Planner
     settings_files: list[str]  # What it was read from, besides the roots.
     recompute: bool = False
+    # Given the listings, the files to convert before planning.
+    conversions: Callable[[list[Listing]], list[Conversion]] = lambda listings: []

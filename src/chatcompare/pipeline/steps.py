@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
+from chatcompare.pipeline.conversion.cache import Conversion, ConversionCache
 from chatcompare.pipeline.model import Item, Job, Run, processes_for
 from chatcompare.pipeline.processes import in_processes
+from chatcompare.runs.listing import Listing
 from chatcompare.runs.outcome import Outcome
 from chatcompare.runs.output import Output
 from chatcompare.runs.store import Record, Store
@@ -41,10 +43,16 @@ class Work:
         ]
 
 
+def missing_conversions(job: Job, listings: list[Listing]) -> list[Conversion]:
+    cache = ConversionCache(job.output)
+    wanted = dict.fromkeys(job.conversions(listings))
+    return [each for each in wanted if job.recompute or not cache.has(each)]
+
+
 def find_work(job: Job, runs: list[Run], *, dry_run: bool = False) -> Work:
     output = Output(job.output)
     for run in () if dry_run else runs:
-        output.reserve(run.id, [item.id for item in run.items])
+        output.reserve(run.id, run.cached_ids())
     present = set() if job.recompute else output.store.ids()
     missing = {}
     for run in runs:
@@ -81,7 +89,11 @@ def _write_run_folder(work: Work, patience_seconds: float) -> tuple[str, Outcome
         for note in output.write_shared_file(name, data, run.id)
     ]
     findings, restored = output.write_run_folder(
-        run.kind, run.id, ids, partial(run.report.write, run, records), rewrite=work.recompute
+        run.kind,
+        run.id,
+        run.cached_ids(),
+        partial(run.report.write, run, records),
+        rewrite=work.recompute,
     )
     counts = len(computed), len(ids) - len(computed)
     return run.id, Outcome(

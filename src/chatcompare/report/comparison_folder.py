@@ -12,6 +12,7 @@ from chatcompare.compare.mode import Mode
 from chatcompare.compare.modes import MODES
 from chatcompare.errors import InputError, nearest_hint
 from chatcompare.files import AnyPath, printable, read_bytes
+from chatcompare.runs.stems import stems
 
 _SHORTEST_ID_PREFIX = 6
 
@@ -81,6 +82,7 @@ class ComparisonFolder:
             lambda pair: wanted == pair.right_artifact,
             lambda pair: len(wanted) >= _SHORTEST_ID_PREFIX and pair.pair_id.startswith(wanted),
             lambda pair: f"/{pair.left_artifact}".endswith((f"/{wanted}", f"/{wanted}.cha")),
+            lambda pair: wanted in stems(pair.left_artifact.rpartition("/")[2]),
         ]
         for test in tests:
             match list(filter(test, self.pairs)):

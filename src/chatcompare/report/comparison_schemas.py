@@ -9,6 +9,7 @@ def _of_both(**columns: type) -> Schema:
 
 
 CHANGE_COLUMNS: Schema = {"kind": Label, **_of_both(text=str, value=str)}
+CONVERTED = _of_both(converted=Label)
 DIFFERENCES: Schema = {
     **FILE_COLUMNS,
     **_of_both(line=int, speaker=Label),
@@ -17,6 +18,7 @@ DIFFERENCES: Schema = {
     **CHANGE_COLUMNS,
     **_of_both(chat=str),
     "aggregate": Label,
+    **CONVERTED,
 }
 
 

@@ -91,8 +91,10 @@ def _differences(pairs: Sequence[OpenPair]) -> Table:
         }
 
     times = [each.left_time_ms or each.right_time_ms or (None, None) for each in passages]
+    converted = [each.entry.converted for each in pairs]
     of_passages = {
-        **_of_pairs(pairs, list(map(len, of_pairs))),
+        **_of_pairs(pairs, sizes := list(map(len, of_pairs))),
+        **tables.repeated(tables.from_rows(schemas.CONVERTED, converted), sizes),
         **fields(passages, *(f"{s}_{name}" for s in SIDES for name in ("line", "speaker", "chat"))),
         "start_ms": tables.column(int, [start for start, _ in times]),
         "end_ms": tables.column(int, [end for _, end in times]),

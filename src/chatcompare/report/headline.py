@@ -5,7 +5,9 @@ from typing import Any
 
 from chatcompare.chat.diagnostics import MISSING_END
 from chatcompare.compare.mode import SIDES, Mode, Rate
+from chatcompare.formats.registry import CHAT, FORMATS
 from chatcompare.report.pair_entry import PairEntry
+from chatcompare.runs.stems import Rivals
 
 _SHOWN = 10
 
@@ -43,7 +45,27 @@ def headline(mode: Mode, report: Mapping[str, Any]) -> list[str]:
         f"Pooled over {aggregate['included']:,} pair(s){held_out}: {mode.size(aggregate)}",
         *(_figure(rate, aggregate, width) for rate in rates),
         *aggregate.get("notes", ()),
+        *conversion_notes(report),
     ]
+
+
+def conversion_notes(report: Mapping[str, Any]) -> list[str]:
+    formats = {side: FORMATS[name] for side, name in report["formats"].items()}
+    notes = [
+        f"The {side} side was read as {format.title} (format {format.name}); see converted/"
+        for side, format in formats.items()
+        if format is not CHAT
+    ]
+    if absent := report["absent_recordings"]:
+        notes.append(
+            f"{len(absent):,} left recording(s) are not in the right file, and count as empty: "
+            f'{_first_few(absent)}; scope = "shared" leaves them out'
+        )
+    return notes
+
+
+def _first_few(names: Sequence[str]) -> str:
+    return ", ".join(names[:3]) + ", ..." * (len(names) > 3)
 
 
 def _figure(rate: Rate, aggregate: Mapping[str, Any], width: int) -> str:
@@ -67,11 +89,15 @@ def problems(report: Mapping[str, Any], entries: list[PairEntry]) -> list[str]:
     ]
     unpairable = [f"unpairable: {e.left}: {e.reason}" for e in entries if e.reason]
     lines = some(cut_short, "files without @End", "report.json")
+    converting = [f"warning: {each}" for each in report["conversion_warnings"]]
+    lines += some(converting, "such warnings", "report.json")
+    rivals = [f"warning: {Rivals(**each).describe()}" for each in report["ambiguous_files"]]
+    lines += some(rivals, "such files", "report.json")
     if slips := sum(any(entry.warnings.values()) for entry in entries):
         lines.append(f"note: {slips} pair(s) were read with warnings, which report.json lists")
     for side in SIDES:
         if unpaired := report["unpaired_files"][side]:
-            names = ", ".join(unpaired[:3]) + ", ..." * (len(unpaired) > 3)
+            names = _first_few(unpaired)
             lines.append(f"warning: {len(unpaired)} {side} file(s) have no partner: {names}")
         if words := aggregate[f"unscored_{side}_words"]:
             lines.append(f"note: {words:,} {side} word(s) of unmatched speakers were not scored")

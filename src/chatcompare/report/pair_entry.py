@@ -1,13 +1,15 @@
 """What a report keeps of each pair once its record has been let go."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
 
 from chatcompare.chat.diagnostics import CountedWarning
-from chatcompare.compare.mode import Counts, Mode
+from chatcompare.compare.mode import SIDES, Counts, Mode
 from chatcompare.compare.record import PairRecord
+from chatcompare.runs.listing import Source
 from chatcompare.runs.pairing import FilePair
 
 _encode = msgspec.json.Encoder().encode
@@ -24,6 +26,8 @@ class PairEntry:
     counts: Counts | None  # None if the pair is unpairable.
     warnings: dict[str, list[CountedWarning]]  # By side.
     reason: str = ""
+    # `left_converted` and `right_converted`, where a side has one: the file that lines refer to.
+    converted: dict[str, str] = field(default_factory=dict)
 
     @property
     def status(self) -> str:
@@ -43,7 +47,9 @@ class OpenPair:
     speaker_rows: list[dict[str, Any]]
 
 
-def open_pair(mode: Mode, pair_id: str, pair: FilePair, record: PairRecord) -> OpenPair:
+def open_pair(
+    mode: Mode, pair_id: str, pair: FilePair, sources: Sequence[Source], record: PairRecord
+) -> OpenPair:
     rows, reason = record.speaker_rows(mode), record.reason
     entry = PairEntry(
         pair_id,
@@ -55,5 +61,10 @@ def open_pair(mode: Mode, pair_id: str, pair: FilePair, record: PairRecord) -> O
         None if reason else dict.fromkeys(mode.counts, 0) | record.counts,
         record.warnings,
         "{kind}: {detail}".format_map(reason) if reason else "",
+        {
+            f"{side}_converted": each.converted
+            for side, each in zip(SIDES, sources, strict=True)
+            if each.converted
+        },
     )
     return OpenPair(entry, record, rows)

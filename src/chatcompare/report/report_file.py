@@ -25,6 +25,7 @@ def _pair(entry: PairEntry) -> dict[str, object]:
     reason = {} if entry.held_out is None else {"reason": entry.held_out}
     return {
         **entry.files,
+        **entry.converted,
         "group": entry.group,
         "aggregate": {"status": entry.status, **reason},
         "outcome": msgspec.Raw(entry.outcome),
@@ -32,5 +33,10 @@ def _pair(entry: PairEntry) -> dict[str, object]:
 
 
 def write_pair_file(folder: str, mode: Mode, entry: PairEntry) -> None:
-    pair = {**entry.files, "subject": mode.subject, "outcome": msgspec.Raw(entry.outcome)}
+    pair = {
+        **entry.files,
+        **entry.converted,
+        "subject": mode.subject,
+        "outcome": msgspec.Raw(entry.outcome),
+    }
     write_bytes(f"{folder}/pairs/{entry.pair_id}.json", _encode(pair) + b"\n")

@@ -15,6 +15,7 @@ def write_review(folder: str, mode: Mode, pair: OpenPair) -> None:
     outcome = {"outcome": "unpairable", "reason": record.reason}
     top = {
         **pair.entry.files,
+        **pair.entry.converted,
         "evidence_only": True,
         "subject": mode.subject,
         **(outcome if record.reason else {"outcome": "compared", **record.warnings_by_key()}),

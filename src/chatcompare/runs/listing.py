@@ -141,6 +141,18 @@ def list_root(root: Root) -> Listing:
     return Listing(sources, found.other_files)
 
 
+def read_unchanged(source: Source) -> bytes:
+    """The very bytes that were hashed."""
+    with suppress(FileNotFoundError), naming_failures(source.path):
+        data = Path(source.path).read_bytes()
+        if blake3(data).hexdigest() == source.blake3:
+            return data
+    raise InputError(
+        f"{printable(source.path)} changed during the run, so it was not used; "
+        "run the same command again"
+    )
+
+
 def hash_file(path: str) -> tuple[int, str]:
     """A file's size and BLAKE3."""
     hasher = blake3()

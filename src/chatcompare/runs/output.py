@@ -17,7 +17,10 @@ from chatcompare.runs.store import Store, read_checked, write_checked
 
 HIDDEN_OUTPUT = ".chatcompare"  # The output proper, inside a folder of plain reports.
 
-_OWN_FOLDERS = ("runs", "latest", "cache", "manifests", "kept")
+CONVERTED = "converted"
+CONVERSION_INDEXES = "cache/conversions"
+
+_OWN_FOLDERS = ("runs", "latest", "cache", "manifests", "kept", CONVERTED)
 
 
 class RunIndex(Struct):

@@ -17,6 +17,7 @@ Match = Literal["path", "name", "pid"]
 
 TRANSCRIPT_SUFFIXES = (".cha",)
 _CAUSES_SHOWN = 10
+_Rewrite = Callable[[str], str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +57,8 @@ class Transcripts:
     is_one_file: bool = False
     has_ids: bool = False  # Whether a file held several recordings.
     stand_in: str = ""  # The source that is the partner of every left file that has no other.
+    # For a recording that is named by its id and is alone in a file: the file's name.
+    file_names: dict[str, str] = field(default_factory=dict)
 
     def may_match(self, name: str) -> bool:
         return name != self.stand_in and (self.is_one_file or name.lower().endswith(self.suffixes))
@@ -194,13 +197,19 @@ def _matched(
     has_no_folders = any(each.is_one_file or each.has_ids for each in sides.values())
     parts = [str] * (rules.match == "path") + [basename] * (rules.match == "name" or has_no_folders)
     rivals: list[Rivals] = []
-    for part, form in product(parts, (composed, loose_name)):
-        rivals = pair_by_stem((left, right), paired, partial(_key, part, form))
+    no_aliases: list[dict[str, str]] = [{}, {}]
+    by_file = [each.file_names for each in sides.values()]
+    # A recording whose id finds no partner may still pair by the name of its file.
+    for aliases in (no_aliases, by_file) if any(by_file) else (by_file,):
+        for part, form in product(parts, (composed, loose_name)):
+            rivals = pair_by_stem((left, right), paired, partial(_key, aliases, part, form))
     return paired, rivals
 
 
-def _key(part: Callable[[str], str], form: Callable[[str], str], name: str) -> str:
-    return form(part(name))
+def _key(
+    aliases: list[dict[str, str]], part: _Rewrite, form: _Rewrite, side: int, name: str
+) -> str:
+    return form(part(aliases[side].get(name, name)))
 
 
 def _by_equal_keys(left: dict[str, str], right: dict[str, str]) -> dict[str, str]:

@@ -11,8 +11,9 @@ from dataclasses import dataclass, field
 from chatcompare.errors import InputError
 from chatcompare.files import TEMPORARY_PREFIX, printable, rename
 from chatcompare.runs.latest import Latest, latest_folders
+from chatcompare.runs.listing import hash_file
 from chatcompare.runs.locks import ABANDONED_AFTER_SECONDS
-from chatcompare.runs.output import HIDDEN_OUTPUT, Output, RunIndex
+from chatcompare.runs.output import CONVERSION_INDEXES, CONVERTED, HIDDEN_OUTPUT, Output, RunIndex
 from chatcompare.runs.run_folder import file_names, holds, kept_folders
 from chatcompare.runs.store import read_checked
 
@@ -36,6 +37,7 @@ class Pruning:
     runs: list[OldRun] = field(default_factory=list)
     latest: list[Latest] = field(default_factory=list)
     records: list[str] = field(default_factory=list)
+    converted: list[str] = field(default_factory=list)  # Paths of files.
     leftovers: list[str] = field(default_factory=list)  # Indexes, reservations, half-made files.
     unknown: list[str] = field(default_factory=list)  # In `runs/`, but with no index. They stay.
     notes: list[str] = field(default_factory=list)  # On files of `latest/` that were kept.
@@ -44,7 +46,12 @@ class Pruning:
         """A file that is shared with a run folder that stays frees nothing."""
         links: Counter[int] = Counter()
         freed = 0
-        for paths in (*(run.ours for run in self.runs), self.records, self.leftovers):
+        for paths in (
+            *(run.ours for run in self.runs),
+            self.records,
+            self.converted,
+            self.leftovers,
+        ):
             for path in paths:
                 with suppress(FileNotFoundError):
                     status = os.lstat(path)
@@ -79,9 +86,12 @@ def pruning(output: Output, keep: int) -> Iterator[Pruning]:
             plan.notes += latest.remove(scratch)
         for run in plan.runs:
             rename(run.folder, os.path.join(scratch, os.path.basename(run.folder)))
-        for path in (*plan.leftovers, *plan.records):
+        for path in (*plan.leftovers, *plan.records, *plan.converted):
             with suppress(FileNotFoundError):
                 os.unlink(path)
+        for folder in set(map(os.path.dirname, plan.converted)):
+            with suppress(OSError):  # It holds something of the user's.
+                os.rmdir(folder)
 
 
 def plan_pruning(output: Output, keep: int) -> Pruning:
@@ -92,6 +102,9 @@ def plan_pruning(output: Output, keep: int) -> Pruning:
         _ages(folder, plan.leftovers)
         for folder in (output.store.folder, output.reservations, output.indexes)
     )
+    conversions = os.path.join(output.path, CONVERSION_INDEXES)
+    converted = os.path.join(output.path, CONVERTED)
+    conversion_ids, converted_ids = _ages(conversions, plan.leftovers), _names(converted)
     active = {run_id for run_id, age in reservations.items() if age < ABANDONED_AFTER_SECONDS}
     used = {item for run_id in active for item in _reserved(output, run_id)}
     plan.leftovers += [
@@ -120,8 +133,18 @@ def plan_pruning(output: Output, keep: int) -> Pruning:
             plan.runs.append(_old_run(output, run_id, index, showing))
         plan.leftovers.append(os.path.join(output.indexes, run_id))
     plan.records = [os.path.join(output.store.folder, item) for item in records.keys() - used]
+    plan.leftovers += [os.path.join(conversions, each) for each in conversion_ids.keys() - used]
+    for name in set(converted_ids) - used:
+        plan.converted += _unedited(os.path.join(converted, name))
     plan.unknown = [output.run_folder(name) for name in sorted(unknown)]
     return plan
+
+
+def _unedited(folder: str) -> list[str]:
+    """A converted file's folder is named after its bytes, so an edited or added one stays."""
+    paths = (os.path.join(folder, name) for name in _names(folder))
+    name = os.path.basename(folder)
+    return [path for path in paths if os.path.isfile(path) and hash_file(path)[1].startswith(name)]
 
 
 def _old_run(output: Output, run_id: str, index: RunIndex, showing: list[Latest]) -> OldRun:

@@ -30,16 +30,16 @@ def stems(name: str) -> Iterator[str]:
 def pair_by_stem(
     names: tuple[Collection[str], Collection[str]],
     paired: dict[str, str],
-    key: Callable[[str], str],
+    key: Callable[[int, str], str],
 ) -> list[Rivals]:
-    """Adds to `paired`, from left to right. `key` gives the form in which names are compared."""
+    """Adds to `paired`, from left to right. `key(side, name)` is what is compared."""
     taken = set(paired), set(paired.values())
     if any(len(each) == len(done) for each, done in zip(names, taken, strict=True)):
         return []
     having: dict[str, tuple[list[str], list[str]]] = {}
     for side, of_side in enumerate(names):
         for name in of_side:
-            for stem in stems(key(name)):
+            for stem in stems(key(side, name)):
                 having.setdefault(stem, ([], []))[side].append(name)
     rivals = []
     for stem in sorted(having, key=len, reverse=True):
@@ -48,7 +48,9 @@ def pair_by_stem(
             continue
         # Once ann.may.cha has paired, `ann` is a series, and ann.june.cha is not ann.july.cha.
         is_series = len(left) + len(right) < sum(map(len, having[stem]))
-        if is_series and all(next(stems(key(name))) != stem for name in left + right):
+        if is_series and stem not in (
+            next(stems(key(side, name))) for side, free in enumerate((left, right)) for name in free
+        ):
             continue
         if len(left) == len(right) == 1:
             paired[left[0]] = right[0]

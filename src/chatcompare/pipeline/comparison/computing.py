@@ -10,6 +10,7 @@ from chatcompare.compare.options import Options
 from chatcompare.compare.record import encode_record, record_of
 from chatcompare.compare.results import Comparison, UnpairableError
 from chatcompare.compare.transcripts import compare_transcripts
+from chatcompare.formats.languages import sharing_language
 from chatcompare.pipeline.model import Loaded, Unread
 from chatcompare.pipeline.reading import read_together
 from chatcompare.runs.store import Record
@@ -18,6 +19,7 @@ from chatcompare.runs.store import Record
 def compare_pairs(
     pairs: list[Loaded], lexicon: Lexicon, mode: Mode, options: Options
 ) -> Iterator[Record]:
+    pairs = list(map(_sharing_language, pairs))
     if together := read_together(pairs, lexicon):
         outcomes = compare_transcripts(together[0], together[1], mode, options)
     else:
@@ -25,11 +27,25 @@ def compare_pairs(
     return (encode_record(record_of(outcome)) for outcome in outcomes)
 
 
+def _sharing_language(pair: Loaded) -> Loaded:
+    left, right = pair.contents
+    if isinstance(left, bytes) and isinstance(right, bytes):
+        return Loaded(pair.item, [*sharing_language(left, right)])
+    return pair
+
+
 def _compare_alone(
     pair: Loaded, lexicon: Lexicon, mode: Mode, options: Options
 ) -> Comparison | UnpairableError:
     transcripts = []
     for side, source, data in zip(SIDES, pair.item.sources, pair.contents, strict=True):
+        if source.error_line is not None:
+            return UnpairableError(
+                "artifact_parse",
+                f"{side} file {source.describe_error()}",
+                side=side,
+                diagnostics=[{"line": source.error_line or None, "message": source.error}],
+            )
         if isinstance(data, Unread):
             return UnpairableError(
                 "artifact_read", f"{side} file {source.name}: {data.cause}", side=side

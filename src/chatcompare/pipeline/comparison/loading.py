@@ -8,15 +8,17 @@ from chatcompare.compare.mode import SIDES
 from chatcompare.compare.modes import MODES
 from chatcompare.errors import InputError
 from chatcompare.files import printable, read_input, read_text
+from chatcompare.formats.registry import CHAT, FORMATS
 from chatcompare.pipeline.comparison.option_keys import as_plan_keys, options_of
 from chatcompare.pipeline.comparison.plan_schema import Plan, Side, check_plan
-from chatcompare.pipeline.comparison.planner import ComparisonPlanner, PlannedSide
+from chatcompare.pipeline.comparison.planner import ComparisonPlanner
+from chatcompare.pipeline.comparison.sides import PlannedSide
 from chatcompare.pipeline.model import Job
-from chatcompare.runs.listing import Root, check_root
+from chatcompare.runs.listing import Root
 from chatcompare.runs.manifest import Pinned
 from chatcompare.runs.manifest_schema import ManifestFile
 from chatcompare.runs.output import check_output
-from chatcompare.runs.pairing import TRANSCRIPT_SUFFIXES, FilePair, PairingRules
+from chatcompare.runs.pairing import FilePair, PairingRules
 from chatcompare.runs.provenance import UNSPECIFIED, Provenance
 from chatcompare.validation import parse_toml, validate_json
 
@@ -49,12 +51,21 @@ def _job(plan: Plan, place: str, base: str, modes: Sequence[str], output: str | 
     output = output or _resolved(base, plan.output)
     sides = left, right
     check_output(output, [side.root.path for side in sides], f"{place}: output")
-    options = {name: options_of(plan, MODES[name]) for name in modes}
+    is_converted = any(side.reading for side in sides)
+    options = {
+        name: options_of(plan, MODES[name], has_converted_side=is_converted) for name in modes
+    }
     planner = ComparisonPlanner(
-        options, plan.pairing, plan.token_rows, sides, _pairing_rules(plan, place)
+        options, plan.pairing, plan.token_rows, sides, _pairing_rules(plan, place), output
     )
     manifests = [side.pinned.path for side in sides if side.pinned]
-    return Job([side.files_to_hash() for side in sides], output, planner, manifests)
+    return Job(
+        [side.files_to_hash() for side in sides],
+        output,
+        planner,
+        manifests,
+        conversions=planner.conversions,
+    )
 
 
 def _resolved(base: str, path: str) -> str:
@@ -67,12 +78,16 @@ def _resolved(base: str, path: str) -> str:
 def _side(name: str, plan: Plan, place: str, base: str) -> PlannedSide:
     side: Side = getattr(plan, name)
     listed = tuple(getattr(pair, name) for pair in plan.pairs)
-    root = Root(_resolved(base, side.artifacts), TRANSCRIPT_SUFFIXES, listed)
-    check_root(root.path, f"{place}: {name}.artifacts")
+    artifacts = _resolved(base, side.artifacts)
+    reading = side.reading(
+        artifacts, plan.language, f"{place}: {name}", () if plan.match else listed
+    )
+    format = FORMATS[reading.format] if reading else CHAT
+    root = Root(artifacts, format.suffixes if os.path.isdir(artifacts) else (), listed)
     if side.manifest is None:
         identity = side.identity.as_table() if side.identity else {"kind": UNSPECIFIED}
         return PlannedSide(
-            root, Provenance(side.run_id or name, identity, side.source_id or "", {})
+            root, reading, Provenance(side.run_id or name, identity, side.source_id or "", {})
         )
     path = _resolved(base, side.manifest)
     if not os.path.lexists(path):
@@ -82,7 +97,7 @@ def _side(name: str, plan: Plan, place: str, base: str) -> PlannedSide:
         )
     manifest = validate_json(ManifestFile, read_input(path), path)
     pinned = Pinned(path, manifest.hashes(), is_whole=not manifest.other_files)
-    return PlannedSide(root, manifest.provenance(), pinned)
+    return PlannedSide(root, reading, manifest.provenance(), pinned)
 
 
 def _with_sources(

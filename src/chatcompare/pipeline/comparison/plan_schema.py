@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from chatcompare.compare.mode import SIDES
 from chatcompare.compare.modes import MODES
 from chatcompare.compare.options import Flag, SpeakerMap
 from chatcompare.pipeline.comparison.option_keys import OptionKey, as_plan_keys, with_options
+from chatcompare.pipeline.conversion.settings import FormatKeys, LanguageKey
 from chatcompare.runs.manifest_schema import Identity, RelativePath, SchemaVersion
 from chatcompare.runs.pairing import Match
 from chatcompare.validation import GivenPath, Identifier, Settings, validate
@@ -32,8 +33,8 @@ def _renamed(table: Any, alias: str, key: str) -> Any:
 Text = Annotated[str, AfterValidator(_not_blank)]
 
 
-class Side(Settings):
-    artifacts: GivenPath = Field(description="The run's folder")
+class Side(FormatKeys):
+    artifacts: GivenPath = Field(description="The run's folder, or its one file")
     manifest: GivenPath | None = Field(None, description="A manifest that pins the run")
     run_id: Identifier | None = Field(None, description="Names the run")
     source_id: Identifier | None = Field(None, description="Names what the run was made from")
@@ -77,7 +78,7 @@ class HeldOut(Settings):
     reason: Text
 
 
-class Plan(Settings):
+class Plan(LanguageKey):
     """Its own keys. `check_plan` gives one that also has the modes' options."""
 
     schema_version: SchemaVersion
@@ -120,7 +121,7 @@ def check_plan(table: object, place: str) -> Plan:
     return validate(_plan_model(tuple(MODES)), table, place)
 
 
-def check_pair_options(keys: Mapping[str, object], place: str) -> BaseModel:
+def check_pair_options(keys: Mapping[str, object], place: str) -> LanguageKey:
     """Only the keys that bear on how two files are compared."""
     return validate(_pair_model(tuple(MODES)), as_plan_keys(keys), place)
 
@@ -156,5 +157,5 @@ def _plan_model(modes: tuple[str, ...]) -> type[Plan]:
 
 
 @cache
-def _pair_model(modes: tuple[str, ...]) -> type[Settings]:
-    return with_options(Settings, Settings)
+def _pair_model(modes: tuple[str, ...]) -> type[LanguageKey]:
+    return with_options(LanguageKey, FormatKeys)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from blake3 import blake3
@@ -12,35 +13,22 @@ from chatcompare.chat.pid import read_pid
 from chatcompare.compare.mode import SIDES, Mode
 from chatcompare.compare.modes import MODES
 from chatcompare.compare.options import Options
+from chatcompare.formats.speakers import in_codes
 from chatcompare.pipeline.comparison.option_keys import option_keys
+from chatcompare.pipeline.comparison.sides import PlannedSide
+from chatcompare.pipeline.conversion.cache import Conversion
+from chatcompare.pipeline.conversion.sides import SideTranscripts, conversions_of
 from chatcompare.pipeline.model import Item, Loaded, Run
 from chatcompare.runs.identity import identity, pretty_json
-from chatcompare.runs.listing import Listing, Root, Source
-from chatcompare.runs.manifest import Manifest, Pinned, require_files, transcripts_manifest
+from chatcompare.runs.listing import Listing
+from chatcompare.runs.manifest import Manifest
 from chatcompare.runs.pairing import FilePair, Pairing, PairingRules, pair_files
-from chatcompare.runs.provenance import Provenance
 from chatcompare.version import report_code_digest, result_code_digest
 
 if TYPE_CHECKING:
     from chatcompare.chat.lexicon import Lexicon
     from chatcompare.runs.outcome import Findings
     from chatcompare.runs.store import Record
-
-
-@dataclass(frozen=True)
-class PlannedSide:
-    root: Root  # Its transcripts.
-    provenance: Provenance
-    pinned: Pinned | None = None
-
-    def files_to_hash(self) -> Root:
-        return self.pinned.files_to_hash(self.root) if self.pinned else self.root
-
-    def manifest(self, listing: Listing) -> Manifest:
-        require_files(self.root.path, listing)
-        if self.pinned:
-            self.pinned.verify(self.root.path, listing.sources)
-        return transcripts_manifest(self.provenance, self.root, listing)
 
 
 @dataclass(frozen=True)
@@ -77,6 +65,15 @@ class ComparisonPlanner:
     token_rows: str
     sides: tuple[PlannedSide, PlannedSide]
     rules: PairingRules
+    output: str
+
+    def conversions(self, listings: list[Listing]) -> list[Conversion]:
+        return [
+            conversion
+            for side, listing in zip(self.sides, listings, strict=True)
+            if side.reading
+            for conversion in conversions_of(side.root, side.reading, listing)
+        ]
 
     def plan(self, listings: list[Listing]) -> list[Run]:
         manifests = list(map(PlannedSide.manifest, self.sides, listings))
@@ -86,36 +83,37 @@ class ComparisonPlanner:
             if not side.pinned
         ]
         extra_files = {f"manifests/{blake3(data).hexdigest()}.json": data for data in authored}
-        sources = {
-            side: {source.name: source for source in listing.sources}
-            for side, listing in zip(SIDES, listings, strict=True)
+        sides = {
+            name: side.transcripts(listing, self.output)
+            for name, side, listing in zip(SIDES, self.sides, listings, strict=True)
         }
-        pairing = pair_files(self.rules, sources, read_pid)
+        offered = {name: side.transcripts for name, side in sides.items()}
+        pairing = pair_files(self.rules, offered, read_pid)
         return [
-            self._run(MODES[name], pairing, sources, manifests, extra_files)
-            for name in self.options
+            self._run(MODES[name], pairing, sides, manifests, extra_files) for name in self.options
         ]
 
     def _run(
         self,
         mode: Mode,
         pairing: Pairing,
-        sources: dict[str, dict[str, Source]],
+        sides: dict[str, SideTranscripts],
         manifests: list[Manifest],
         extra_files: dict[str, bytes],
     ) -> Run:
-        tasks = {
-            own: self._task(mode, own)
-            for own in {(), *(each.speaker_map for each in pairing.pairs)}
-        }
+        left, right = sides.values()
+        task_for = cache(partial(self._task, mode))
+        run_wide = tuple((self.options[mode.name].speaker_map or {}).items())
         items = []
         for pair in pairing.pairs:
-            task, options = tasks[pair.speaker_map]
-            files = sources["left"][pair.left], sources["right"][pair.right]
+            codes = left.speaker_codes.get(pair.left, {}), right.speaker_codes.get(pair.right, {})
+            speaker_map = in_codes(pair.speaker_map or run_wide, *codes)
+            task, options = task_for(speaker_map, bool(pair.speaker_map))
+            files = left.transcripts.sources[pair.left], right.transcripts.sources[pair.right]
             facts = {
                 "subject": mode.subject,
                 "code": result_code_digest(),
-                "files": [(file.name, file.blake3 or file.error) for file in files],
+                "files": [(file.name, file.blake3 or file.describe_error()) for file in files],
                 "options": options,
             }
             items.append(Item(identity(facts), files, task))
@@ -127,9 +125,13 @@ class ComparisonPlanner:
             "manifests": manifests,
             "unpaired_files": pairing.unpaired,
             "ignored_files": pairing.ignored,
+            "ambiguous_files": [each._asdict() for each in pairing.rivals],
+            "formats": {name: side.format for name, side in sides.items()},
+            "absent_recordings": [] if right.is_unreadable else pairing.absent,
+            "conversion_warnings": list(dict.fromkeys(left.warnings + right.warnings)),
         }
         labels = [
-            (item.id, pair.held_out, pair.group)
+            (item.id, pair.held_out, pair.group, [each.converted for each in item.sources])
             for item, pair in zip(items, pairing.pairs, strict=True)
         ]
         run_id = identity({"code": report_code_digest(), "heading": heading, "pairs": labels})
@@ -141,16 +143,17 @@ class ComparisonPlanner:
             "comparison_id": run_id,
         }
         report = ComparisonReport(mode.name, first_keys | heading, pairing.pairs)
-        return Run(mode.name, f"compare-runs {mode.subject}", run_id, items, report, extra_files)
+        title, converted_ids = f"compare-runs {mode.subject}", left.cache_ids + right.cache_ids
+        return Run(mode.name, title, run_id, items, report, extra_files, converted_ids)
 
     def _task(
-        self, mode: Mode, speaker_map: tuple[tuple[str, str], ...]
+        self, mode: Mode, speaker_map: tuple[tuple[str, str], ...], is_own: bool
     ) -> tuple[PairTask, dict[str, Any]]:
-        """For the pairs with this map of their own: the task, and its options as data."""
+        """For the pairs with this map: the task, and its options as data."""
         options = self.options[mode.name]
         if speaker_map:
-            own = {"speaker_map": dict(speaker_map), "skip_absent_speakers": False}
-            options = options.model_copy(update=own)
+            keys = {"speaker_map": dict(speaker_map), "skip_absent_speakers": not is_own}
+            options = options.model_copy(update=keys)
         return PairTask(mode.name, options), options.model_dump(mode="json")
 
     def _shown_options(self, mode: Mode) -> dict[str, Any]:

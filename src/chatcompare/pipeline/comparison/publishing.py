@@ -24,7 +24,7 @@ def publish_comparison(
     folder: str,
 ) -> Findings:
     opened = (
-        open_pair(mode, item.id, pair, decode_record(record))
+        open_pair(mode, item.id, pair, item.sources, decode_record(record))
         for item, pair, record in zip(run.items, pairs, records, strict=True)
     )
     report, entries = write_comparison(folder, mode, heading, opened)

@@ -1,5 +1,6 @@
 """Compares two files in memory."""
 
+import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,26 +8,45 @@ import msgspec
 
 from chatcompare.chat.lexicon import Lexicon
 from chatcompare.chat.transcript import Transcript, naming
-from chatcompare.compare.mode import Mode
+from chatcompare.compare.mode import SIDES, Mode
 from chatcompare.compare.record import record_of
 from chatcompare.compare.results import UnpairableError
 from chatcompare.compare.transcripts import compare_transcripts
-from chatcompare.files import AnyPath, read_input
+from chatcompare.errors import InputError
+from chatcompare.files import AnyPath, printable, read_input
+from chatcompare.formats.conversion import Converter
+from chatcompare.formats.languages import sharing_language
+from chatcompare.formats.speakers import codes_by_name, in_codes
 from chatcompare.pipeline.comparison.option_keys import options_of
 from chatcompare.pipeline.comparison.plan_schema import check_pair_options
+from chatcompare.pipeline.conversion.cache import Reading
 
 
 def compare_two_files(
     left: AnyPath, right: AnyPath, mode: Mode, keys: Mapping[str, object], place: str
 ) -> dict[str, Any]:
-    options = options_of(check_pair_options(keys, place), mode)
+    settings = check_pair_options(keys, place)
+    paths = os.fspath(left), os.fspath(right)
+    contents = list(map(read_input, paths))
+    readings = [
+        getattr(settings, side).reading(path, settings.language, f"{place}: {side}", [path])
+        if os.path.isfile(path)
+        else None
+        for side, path in zip(SIDES, paths, strict=True)
+    ]
+    options = options_of(settings, mode, has_converted_side=any(readings))
+    chats = list(map(_as_chat, paths, contents, readings))
+    if options.speaker_map:
+        speaker_map = in_codes(options.speaker_map.items(), *map(codes_by_name, chats))
+        options = options.model_copy(update={"speaker_map": dict(speaker_map)})
     lexicon = Lexicon()
 
-    def read(path: AnyPath) -> Transcript:
+    def read(path: str, chat: bytes) -> Transcript:
         with naming(path):
-            return Transcript(read_input(path), lexicon)
+            return Transcript(chat, lexicon)
 
-    (comparison,) = compare_transcripts(read(left), read(right), mode, options)
+    one, other = map(read, paths, sharing_language(*chats))
+    (comparison,) = compare_transcripts(one, other, mode, options)
     if isinstance(comparison, UnpairableError):
         raise comparison
     record = record_of(comparison)
@@ -40,3 +60,16 @@ def compare_two_files(
             row | nested(row) if nested else row for row in comparison.tokens.to_pylist()
         ]
     return plain
+
+
+def _as_chat(path: str, data: bytes, reading: Reading | None) -> bytes:
+    if reading is None:
+        return data
+    converter = Converter(reading.format, reading.tiers, reading.language)
+    first, *others = converter.convert(path, printable(path), data)
+    if others:
+        raise InputError(
+            f"{printable(path)} holds {len(others) + 1} recordings; "
+            "compare_folders takes such a file, and pairs them by id"
+        )
+    return first.chat
