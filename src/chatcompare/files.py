@@ -8,12 +8,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from chatcompare.errors import InputError
-from chatcompare.limits import MAX_FILE_BYTES, megabytes
+from chatcompare.limits import MAX_FILE_BYTES, MAX_SETTINGS_BYTES, megabytes
 
 AnyPath = str | os.PathLike[str]
 
 TEMPORARY_PREFIX = ".tmp-"
-TOO_LARGE = f"the file is larger than the limit of {megabytes(MAX_FILE_BYTES)}"
+_TOO_LARGE = "the file is larger than the limit of {}"
+TOO_LARGE = _TOO_LARGE.format(megabytes(MAX_FILE_BYTES))
 # In seconds. A virus scanner or a sync client lets go of a new file within moments.
 _PAUSES_FOR_A_HELD_FILE = (0.02, 0.1, 0.4, 1.0)
 
@@ -37,18 +38,18 @@ def print_path(path: AnyPath) -> None:
     sys.stdout.buffer.write(os.fsencode(path) + b"\n")
 
 
-def read_input(path: AnyPath) -> bytes:
+def read_input(path: AnyPath, limit: int = MAX_FILE_BYTES) -> bytes:
     """The bytes of a file that the user named."""
     try:
         with open(path, "rb") as file:
             size = os.fstat(file.fileno()).st_size
             # A pipe or a device gives no size.
-            data = b"" if size > MAX_FILE_BYTES else file.read(-1 if size else MAX_FILE_BYTES + 1)
+            data = b"" if size > limit else file.read(-1 if size else limit + 1)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"{printable(path)}: cannot be read: {cause}") from None
-    if max(size, len(data)) > MAX_FILE_BYTES:
-        raise InputError(f"{printable(path)}: {TOO_LARGE}")
+    if max(size, len(data)) > limit:
+        raise InputError(f"{printable(path)}: {_TOO_LARGE.format(megabytes(limit))}")
     return data
 
 
@@ -63,7 +64,8 @@ def decode_text(data: bytes, name: AnyPath) -> str:
 
 
 def read_text(path: AnyPath) -> str:
-    return decode_text(read_input(path), path)
+    """A file of settings, such as a plan."""
+    return decode_text(read_input(path, MAX_SETTINGS_BYTES), path)
 
 
 @contextmanager

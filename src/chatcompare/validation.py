@@ -23,6 +23,7 @@ from chatcompare.errors import InputError
 from chatcompare.files import AnyPath, decode_text, given_path, printable
 
 _PROBLEMS_SHOWN = 10
+_PROBLEMS_LISTED = 200_000  # Listing more would take too much memory.
 _CHARACTERS_SHOWN = 20  # Of the text at a fault, in which an invisible character then shows.
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -115,6 +116,8 @@ def validate(model: type[Model], value: object, place: str) -> Model:
     try:
         return model.model_validate(value)
     except ValidationError as error:
+        if (count := error.error_count()) > _PROBLEMS_LISTED:
+            raise InputError(f"{place}: it has {count:,} problems; is it the right file?") from None
         # An unknown key comes first: it is usually the misspelling of one that is "missing".
         problems = sorted(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
         lines = [f"{place}: {_describe(model, problem)}" for problem in problems[:_PROBLEMS_SHOWN]]

@@ -7,7 +7,7 @@ import traceback
 
 import psutil
 import pytest
-from support import chat, write_files
+from support import chat, plan, two_runs, write_files
 
 import chatcompare
 from chatcompare.limits import (
@@ -15,6 +15,7 @@ from chatcompare.limits import (
     MAX_GROUP_DEPTH,
     MAX_ITEMS,
     MAX_LINE_BYTES,
+    MAX_SETTINGS_BYTES,
     MAX_SPEAKERS,
     MAX_WORDS_AND_MARKS,
     MEGABYTE,
@@ -121,6 +122,15 @@ def test_a_file_at_the_limit_and_past_it(tmp_path):
         os.truncate(path, size)
         capped(is_refused, seconds=5, megabytes=300)
     path.unlink()
+
+
+def test_a_plan_at_the_limit_and_past_it(tmp_path):
+    path = two_runs(tmp_path) / "plan.toml"
+    path.write_bytes(plan().encode().ljust(MAX_SETTINGS_BYTES, b"#"))
+    assert chatcompare.run_plan(path).computed == 3
+    os.truncate(path, MAX_SETTINGS_BYTES + 1)
+    with pytest.raises(chatcompare.InputError, match=r"plan\.toml: .* the limit of 8 MB"):
+        chatcompare.run_plan(path)
 
 
 def test_items_at_the_limit_and_past_it(tmp_path):

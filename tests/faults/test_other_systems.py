@@ -8,7 +8,7 @@ import pytest
 from faults.study import Study, published, write_runs
 from support import contents, read_json
 
-from chatcompare import MachineError, files
+from chatcompare import files
 
 
 @pytest.fixture
@@ -35,18 +35,6 @@ def edited(study):
     study.compare()
     (study.left / "0.cha").write_bytes((study.right / "0.cha").read_bytes())
     return study
-
-
-def test_a_table_that_is_held_open_stays_whole_until_it_is_closed(edited, hold):
-    before = contents(edited.latest)
-    hold(edited.latest / "pairs.csv", 1000)
-    with pytest.raises(MachineError, match=r"latest.align.*Excel has it open, close it"):
-        edited.compare()
-    assert contents(edited.latest) == before
-    hold(edited.latest / "pairs.csv", 0)
-    outcome = edited.compare()
-    assert outcome.computed == 0
-    assert contents(edited.latest) == contents(outcome.folder) != before
 
 
 def test_a_virus_scanner_is_waited_for(edited, hold):

@@ -133,3 +133,11 @@ def test_two_bare_folders_are_the_plan_of_all_defaults(tmp_path):
     for keys in ({}, {"ignore": []}):
         with pytest.raises(chatcompare.InputError, match=r": right\.artifacts: '' is not a path"):
             chatcompare.compare_folders(folders[0], "", folders[2], **keys)
+
+
+def test_a_windows_path_in_double_quotes_gets_its_mend(tmp_path):
+    write_files(tmp_path, {"plan.toml": plan().replace('"left"', '"C:\\Users\\me"')})
+    with pytest.raises(
+        chatcompare.InputError, match="write a Windows path with / or in 'single quotes'"
+    ):
+        chatcompare.run_plan(tmp_path / "plan.toml")

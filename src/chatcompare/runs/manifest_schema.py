@@ -63,7 +63,7 @@ class ManifestEntry(Settings):
 
 class ManifestFile(RunDescription):
     schema_version: SchemaVersion
-    artifacts: list[ManifestEntry] = Field(min_length=1)
+    artifacts: list[ManifestEntry] = Field(min_length=1, fail_fast=True)
     other_files: StrictInt = Field(0, ge=0)
 
     @model_validator(mode="after")
