@@ -150,3 +150,18 @@ def test_a_folder_is_known_by_a_name_in_another_case(tmp_path, monkeypatch):
         (tmp_path / "left").symlink_to("Left")
     monkeypatch.setattr(os.path, "realpath", os.path.abspath)
     assert is_inside(f"{tmp_path}/left/out", str(Path(tmp_path, "Left")))
+
+
+def test_names_and_patterns_may_be_typed_with_backslashes(tmp_path):
+    two_runs(tmp_path, ["a.cha", "old/b.cha", "sub/c.cha"])
+    held_out = "[[held_out]]\nleft = 'sub\\c.cha'\nreason = 'noise'"
+    report = compare(tmp_path, held_out, top="ignore = ['.\\old\\*']")
+    assert (left_names(report), report["aggregate"]["held_out"]) == (["a.cha", "sub/c.cha"], 1)
+
+
+def test_an_output_behind_a_link_in_a_run_is_refused(tmp_path, capsys):
+    (two_runs(tmp_path) / "disk").mkdir()
+    (tmp_path / "left/results").symlink_to("../disk")
+    sides = [f"--{side}={tmp_path}/{side}" for side in ("left", "right")]
+    assert main(["compare-runs", "align", *sides, f"--output={tmp_path}/left/results"]) == 2
+    assert "would change the input folder" in capsys.readouterr().err

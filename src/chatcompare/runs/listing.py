@@ -165,7 +165,8 @@ def hash_file(path: str) -> tuple[int, str]:
 def is_inside(path: str, folder: str) -> bool:
     """Asks the file system where it can, as many take names that differ in case for one."""
     real = Path(os.path.realpath(path))
-    for ancestor in (real, *real.parents):
+    # What a link inside the folder leads to is listed with it.
+    for ancestor in (real, *real.parents, *Path(os.path.abspath(path)).parents):
         with suppress(OSError):
             if ancestor.samefile(folder):
                 return True

@@ -70,8 +70,8 @@ def glob_test(patterns: Iterable[str]) -> Callable[[str], object]:
     A pattern with no `/` inside it fits at any depth.
     """
     alternatives = []
-    for given in patterns:
-        pattern = loose_name(given).rstrip("/").removeprefix("./").removeprefix("/")
+    for given in map(loose_name, patterns):
+        pattern = given.rstrip("/").removeprefix("./").removeprefix("/")
         anywhere = "/" not in given.rstrip("/") or pattern.startswith("**/")
         pattern = pattern.removeprefix("**/")
         for start in ("", "*/") if anywhere else ("",):
@@ -82,7 +82,7 @@ def glob_test(patterns: Iterable[str]) -> Callable[[str], object]:
 
 def loose_name(name: str) -> str:
     """Without the differences that copying between systems makes."""
-    return composed(name.casefold())
+    return composed(name.casefold()).replace("\\", "/")
 
 
 def pair_files(
@@ -136,9 +136,11 @@ def _nothing_pairs(
 
 
 def _spelling_in(names: Collection[str]) -> Callable[[str], str]:
-    """Gives a typed name in the Unicode form that the file has."""
+    """Gives a typed name with the Unicode form and the separators that the file has."""
     spellings = {composed(name): name for name in names}
-    return lambda name: name if name in names else spellings.get(composed(name), name)
+    return lambda name: (
+        name if name in names else spellings.get(composed(name).replace("\\", "/"), name)
+    )
 
 
 def _not_listed(rules: PairingRules, side: str, transcripts: Transcripts) -> list[str]:
