@@ -99,6 +99,11 @@ def test_recordings_of_one_file_are_kept_apart_although_their_lines_are_mixed(tm
     }
 
 
+def test_words_that_overlap_keep_their_order(tmp_path):
+    ctm = "r A 1.10 0.03 a\nr A 1.06 0.45 result\n"
+    assert lines(tmp_path, "a.ctm", ctm)[0] == "*A: a result . •1060_1510•"
+
+
 def test_of_alternatives_the_first_is_used_with_a_warning(tmp_path):
     rows = ["* * <ALT_BEGIN>", "1 1 um", "* * <ALT>", "1 1 uh", "* * <ALT_END>", "2 1 go"]
     ctm = "".join(f"r A {row}\n" for row in rows)

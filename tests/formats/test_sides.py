@@ -200,3 +200,13 @@ def test_meetevals_example_has_its_known_cpwer(tmp_path):
     folder = SHARED / "formats/meeteval"
     _, report = compare(tmp_path, {}, folder / "ref.stm", folder / "hyp.stm", speakers="infer")
     assert report["aggregate"]["wer_rate"] == 25 / 92
+
+
+@needs_shared
+@pytest.mark.slow
+def test_a_recognisers_ctm_and_nlp_have_the_same_words(tmp_path):
+    folder = SHARED / "corpora/earnings21"
+    aggregate = compare(tmp_path, {}, folder / "rev-kaldi", folder / "rev-kaldi-ctm")[1][
+        "aggregate"
+    ]
+    assert (aggregate["included"], aggregate["wer_rate"]) == (11, 0)

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from chatcompare.arrays import pick
+from chatcompare.arrays import Ints, pick
 from chatcompare.formats.recording import (
     MAX_SECONDS,
+    UNTIMED,
     Recording,
     Recordings,
     Segment,
@@ -51,11 +52,17 @@ def read(source: SourceFile) -> Recordings:
         ordered = []
         for channel, spans in channels.items():
             rows = np.concatenate([np.arange(*span) for span in spans])
-            ordered.append(rows[time_order(times[rows, 0])])
+            ordered.append(rows[time_order(times[rows, 0])] if _is_unsorted(times[rows]) else rows)
             recording.segments.append(Segment(channel, len(rows), is_utterance=False))
         rows = np.concatenate(ordered)
         recording.tokens, recording.times = pick(tokens, rows), times[rows]
     return recordings
+
+
+def _is_unsorted(times: Ints) -> bool:
+    """Words that merely overlap are in the order in which they were said, whichever starts first."""
+    starts, ends = times[times[:, 0] != UNTIMED].T
+    return bool(((ends[1:] <= starts[:-1]) & (starts[1:] < starts[:-1])).any())
 
 
 def _check_confidences(table: Table) -> None:
