@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from chatcompare.compare.modes import MODES
 from chatcompare.errors import InputError, machine_failures
-from chatcompare.files import AnyPath, printable
+from chatcompare.files import AnyPath, given_path, printable
 from chatcompare.runs.outcome import Outcome
 
 if TYPE_CHECKING:
@@ -124,12 +124,20 @@ def evaluate_l2(
         return copy_reports(outcome, settings.output)
 
 
-def contrast_runs(a: AnyPath, b: AnyPath) -> dict[str, Any]:
-    """What `chatcompare contrast --json` prints."""
+def contrast_runs(
+    a: AnyPath, b: AnyPath, *others: AnyPath, output: AnyPath | None = None
+) -> dict[str, Any]:
+    """What `chatcompare contrast --json` prints. With `output`, the ranking is written there."""
     from chatcompare.report.comparison_folder import ComparisonFolder
     from chatcompare.report.contrast import contrast
+    from chatcompare.report.ranking_files import write_ranking
 
-    return contrast(ComparisonFolder(a), ComparisonFolder(b))
+    runs = list(map(ComparisonFolder, (a, b, *others)))
+    result = contrast(runs)
+    if output is not None:
+        with machine_failures():
+            write_ranking(given_path(os.fspath(output)), runs, result)
+    return result
 
 
 @dataclass(frozen=True)

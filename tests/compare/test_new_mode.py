@@ -13,7 +13,8 @@ from support import chat, plan, read_csv, write_files
 import chatcompare
 from chatcompare.chat.lexemes import MOR_WORD
 from chatcompare.cli import main
-from chatcompare.compare.mode import Mode, Rate
+from chatcompare.compare.figures import Rate
+from chatcompare.compare.mode import Mode
 from chatcompare.compare.modes import MODES
 from chatcompare.compare.options import Options
 from chatcompare.compare.results import Change, Comparison, Passage

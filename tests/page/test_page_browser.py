@@ -10,7 +10,7 @@ import pytest
 from support import chat, write_files
 
 from chatcompare.cli import main
-from chatcompare.report.headline import format_value
+from chatcompare.report.values import format_value
 
 HOSTILE = "</script><!--<img src=x onerror=alert(1)>"
 HOSTILE_NAME = "it's </script><img src=x onerror=alert(1)> $HOME.cha"

@@ -89,7 +89,9 @@ def test_maps_that_score_different_words_are_refused(tmp_path, compared):
     for side in ("review", "old"):
         write_files(tmp_path / side, {"00.cha": chat("*CHI:\tone .", "*MOT:\ttwo .")})
     runs = compared("review", "old"), compared("review", "old", speaker_map={"CHI": "CHI"})
-    with pytest.raises(library.InputError, match=r"00\.cha, one scores 2 words and the other 1"):
+    with pytest.raises(
+        library.InputError, match=r"00\.cha, one leaves 0 words unscored and the other 1"
+    ):
         library.contrast_runs(*runs)
 
 

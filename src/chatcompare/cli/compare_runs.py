@@ -10,6 +10,7 @@ from chatcompare.compare.mode import Mode
 from chatcompare.compare.modes import MODES
 from chatcompare.errors import InputError
 from chatcompare.files import print_path
+from chatcompare.pipeline.comparison.gate_keys import Bounds
 from chatcompare.pipeline.comparison.loading import job_from_folders, job_from_plan_file
 from chatcompare.pipeline.comparison.option_keys import OptionKey, option_keys
 from chatcompare.pipeline.comparison.plan_schema import flagged_keys
@@ -69,9 +70,11 @@ def _job(arguments: argparse.Namespace) -> Job:
     if arguments.plan is not None:
         flags = {"left": "--left", "right": "--right", "hold_out": "--hold-out"}
         for name, flag in (flags | {each.name: flag_of(each) for each in options}).items():
-            if getattr(arguments, name) is not None:
+            if getattr(arguments, name) is not None and name not in Bounds.model_fields:
                 raise InputError(f"{flag} does not go with --plan; set it in the plan")
-        return job_from_plan_file(arguments.plan, modes, arguments.output)
+        return job_from_plan_file(
+            arguments.plan, modes, arguments.output, **given_keys(arguments, options)
+        )
     if None in (arguments.left, arguments.right, arguments.output):
         raise InputError("give --plan FILE, or all of --left DIR --right DIR --output DIR")
     held_out = assignments("--hold-out", arguments.hold_out)

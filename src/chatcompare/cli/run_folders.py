@@ -23,9 +23,11 @@ def register(commands: Commands) -> None:
     review.add_argument("--output", metavar="FILE", help="default: review-ID.html, here")
     review.set_defaults(run=_review)
 
-    contrast = commands.add_parser("contrast", help="compare two comparisons that share a side")
-    contrast.add_argument("a", metavar="RUN_A")
-    contrast.add_argument("b", metavar="RUN_B")
+    contrast = commands.add_parser("contrast", help="rank comparisons that share a side")
+    contrast.add_argument("runs", nargs="+", metavar="RUN", help="two or more run folders")
+    contrast.add_argument(
+        "--output", metavar="DIR", help="write CSV, JSON, Markdown and a page there"
+    )
     contrast.add_argument("--json", action="store_true", help="print JSON instead of a table")
     contrast.set_defaults(run=_contrast)
 
@@ -65,14 +67,17 @@ def _contrast(arguments: argparse.Namespace) -> int:
     from chatcompare.report.comparison_folder import ComparisonFolder
     from chatcompare.report.contrast import contrast
     from chatcompare.report.contrast_text import describe_contrast
+    from chatcompare.report.ranking_files import write_ranking
     from chatcompare.runs.identity import pretty_json
 
-    a = ComparisonFolder(arguments.a)
-    result = contrast(a, ComparisonFolder(arguments.b))
+    runs = list(map(ComparisonFolder, arguments.runs))
+    result = contrast(runs)
+    if arguments.output:
+        write_ranking(arguments.output, runs, result)
     if arguments.json:
         sys.stdout.buffer.write(pretty_json(result))
     else:
-        print(describe_contrast(a.mode, result))
+        print(describe_contrast(runs, result))
     return 0
 
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
+from chatcompare.compare.figures import Counts, Figure, Figures, Statistic
 from chatcompare.compare.options import Options
 from chatcompare.schemas import Label, Schema
 
@@ -20,30 +21,6 @@ FILE_COLUMNS: Schema = {"pair_id": Label, "left_artifact": Label, "right_artifac
 SPEAKER_COLUMNS: Schema = {"left_speaker": Label, "right_speaker": Label}
 # Every mode has these counts: the words of speakers whom an explicit map leaves out.
 UNSCORED = ("unscored_left_words", "unscored_right_words")
-
-Counts = Mapping[str, int]
-Figures = Mapping[str, Any]  # Counts, and the figures that follow from them, by key.
-
-
-class Rate(NamedTuple):
-    """A ratio of two counts, so that pooling it over pairs is a matter of adding."""
-
-    name: str
-    label: str
-    numerator: str
-    denominator: str
-    meaning: str = ""  # A sentence for a reader, if the rate is in the headline.
-    complement: bool = False  # The numerator counts the cases that the rate does not.
-    unit: Literal["rate", "ms"] = "rate"
-    is_agreement: bool = False  # The higher it is, the closer the sides are.
-
-    @property
-    def key(self) -> str:
-        return f"{self.name}_{self.unit}"
-
-    def of(self, counts: Counts) -> float | None:
-        part, whole = counts[self.numerator], counts[self.denominator]
-        return (whole - part if self.complement else part) / whole if whole else None
 
 
 class Suspect(NamedTuple):
@@ -80,9 +57,12 @@ class Mode:
 
     own_counts: tuple[str, ...]  # The first is a pair's size.
     size_label: str  # What the first counts, as a column's heading.
-    rates: tuple[Rate, ...]
+    rates: tuple[Figure, ...]
     headline: tuple[str, ...]  # Names of rates. Pairs are ranked by the first.
     pair_counts: tuple[str, ...] = ()  # Those that a whole pair has, and none of its speakers.
+    # Given the names of the label tables and histograms that were found.
+    statistics: Callable[[Collection[str]], Sequence[Statistic]] = lambda sources: ()
+    further_figures: str = "(?!)"  # A pattern of the other pooled keys that a gate may bound.
     describe_size: Callable[[Figures], str] | None = None
     suspect: Callable[[Counts], Suspect | None] | None = None
 
@@ -103,7 +83,7 @@ class Mode:
         return (*self.own_counts, *UNSCORED)
 
     @cached_property
-    def _keyed_rates(self) -> list[tuple[str, Rate]]:
+    def _keyed_rates(self) -> list[tuple[str, Figure]]:
         return [(rate.key, rate) for rate in self.rates]
 
     def figures(self, counts: Counts) -> dict[str, Any]:
@@ -113,10 +93,15 @@ class Mode:
         assert len(whole) == len(self.counts), f"undeclared: {whole.keys() - set(self.counts)}"
         return {**whole, **{key: rate.of(whole) for key, rate in self._keyed_rates}}
 
-    def headline_rates(self, aggregate: Figures | None = None) -> list[Rate]:
+    def headline_rates(self, aggregate: Figures | None = None) -> list[Figure]:
         """A comparison's pooled figures may choose others than the mode's own."""
         by_name = {rate.name: rate for rate in self.rates}
         return [by_name[name] for name in (aggregate or {}).get("headline", self.headline)]
+
+    def pooled_statistics(self, aggregate: Figures) -> list[Statistic]:
+        """Those that a comparison's pooled figures have."""
+        declared = self.statistics(aggregate.get("statistic_sources", ()))
+        return [each for each in declared if f"{each.name}_interval" in aggregate]
 
     def size(self, figures: Figures) -> str:
         if self.describe_size:
@@ -128,12 +113,8 @@ class Mode:
         return [name for name in self.counts if name not in self.pair_counts]
 
     @cached_property
-    def speaker_rates(self) -> list[Rate]:
-        return [
-            rate
-            for rate in self.rates
-            if rate.numerator not in self.pair_counts and rate.denominator not in self.pair_counts
-        ]
+    def speaker_rates(self) -> list[Figure]:
+        return [rate for rate in self.rates if set(rate.needs).isdisjoint(self.pair_counts)]
 
     @cached_property
     def speaker_schema(self) -> Schema:
@@ -163,5 +144,5 @@ class Mode:
         ]
 
 
-def figure_columns(counts: Iterable[str], rates: Iterable[Rate]) -> dict[str, type]:
+def figure_columns(counts: Iterable[str], rates: Iterable[Figure]) -> dict[str, type]:
     return {**dict.fromkeys(counts, int), **{rate.key: float for rate in rates}}

@@ -19,22 +19,6 @@ class Pool(NamedTuple):
     histograms: Mapping[str, Histogram]
 
 
-def cohens_kappa(cells: Mapping[str, int]) -> float | None:
-    """None where agreement by chance is certain, as when there is only one label."""
-    left_totals: Counter[str] = Counter()
-    right_totals: Counter[str] = Counter()
-    agreeing = 0
-    for key, count in cells.items():
-        left, right = key.split("\t")
-        left_totals[left] += count
-        right_totals[right] += count
-        agreeing += count * (left == right)
-    total = left_totals.total()
-    by_chance = sum(count * right_totals[label] for label, count in left_totals.items())
-    room = total * total - by_chance
-    return (total * agreeing - by_chance) / room if room else None
-
-
 def commonest(counts: Mapping[str, int]) -> list[dict[str, str | int | None]]:
     top = heapq.nsmallest(COMMONEST, ((-count, key) for key, count in counts.items()))
     return [

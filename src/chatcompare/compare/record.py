@@ -7,11 +7,20 @@ from msgspec import Struct
 
 from chatcompare import tables
 from chatcompare.chat.diagnostics import CountedWarning
+from chatcompare.compare.distributions import Histogram
 from chatcompare.compare.mode import SIDES, Mode
 from chatcompare.compare.results import Comparison, Passage, SpeakerRow, UnpairableError, add_up
 
 _encode_lines = msgspec.json.Encoder().encode_lines
 _decode_passages = msgspec.json.Decoder(Passage).decode_lines
+
+
+class PairDetails(Struct, omit_defaults=True):
+    """What breakdowns by role and a mode's statistics need of a pair, beyond its totals."""
+
+    counts_by_role: dict[str, dict[str, int]] = {}
+    label_tables: dict[str, dict[str, int]] = {}
+    histograms: dict[str, list[list[int]]] = {}  # The absolute values, and how often each occurs.
 
 
 class PairRecord(Struct):
@@ -67,6 +76,25 @@ class PairRecord(Struct):
             }
             for row in self.speakers
         ]
+
+    def details(self, mode: Mode) -> PairDetails:
+        sources = {each.source for each in mode.statistics([*self.labels, *self.histograms])}
+        roles: dict[str, list[SpeakerRow]] = {}
+        for row in self.speakers:
+            roles.setdefault(row.role, []).append(row)
+        return PairDetails(
+            {role: dict(sorted(add_up(rows).items())) for role, rows in roles.items()},
+            {
+                name: dict(sorted(table.items()))
+                for name, table in self.labels.items()
+                if name in sources
+            },
+            {
+                name: [each.tolist() for each in Histogram.unpack([packed]).absolute()]
+                for name, packed in self.histograms.items()
+                if name in sources
+            },
+        )
 
     def warnings_by_key(self) -> dict[str, list[CountedWarning]]:
         return {f"{side}_warnings": self.warnings[side] for side in SIDES if side in self.warnings}

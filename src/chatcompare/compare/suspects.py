@@ -1,6 +1,7 @@
 """Tests, which modes share, of whether a pair looks wrong."""
 
-from chatcompare.compare.mode import Counts, Suspect
+from chatcompare.compare.figures import Counts
+from chatcompare.compare.mode import Suspect
 
 MIN_WORDS = 30  # Shorter pairs differ widely by chance.
 SHORTER_SHARE = 0.8

@@ -12,7 +12,7 @@ from chatcompare.errors import InputError
 from chatcompare.files import AnyPath, printable, replacing
 from chatcompare.pipeline.replay.tasks import SUMMARY_COLUMNS
 from chatcompare.report import comparison_schemas, l2_tables
-from chatcompare.report.comparison_folder import damaged, read_mode
+from chatcompare.report.comparison_folder import damaged, read_declarations
 from chatcompare.schemas import Schema
 from chatcompare.table_files import reading_table, writing_parquet
 from chatcompare.tables import arrow_schema
@@ -83,7 +83,9 @@ def export_tables(folder: AnyPath, output: AnyPath | None = None) -> list[str]:
 @contextmanager
 def _batches(folder: AnyPath, name: str) -> Iterator[tuple[Schema, Iterator[pa.RecordBatch]]]:
     is_comparison = os.path.exists(os.path.join(folder, _FILES["pairs"]))
-    declared = comparison_schemas.by_table(read_mode(folder)) if is_comparison else _OF_EVALUATORS
+    declared = (
+        comparison_schemas.by_table(*read_declarations(folder)) if is_comparison else _OF_EVALUATORS
+    )
     path = os.path.join(folder, _FILES[name])
     try:
         with reading_table(path, declared.get(name, {})) as found:

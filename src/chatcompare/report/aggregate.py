@@ -2,19 +2,17 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
-from chatcompare.arrays import Floats, Ints
 from chatcompare.compare.distributions import Histogram
-from chatcompare.compare.mode import Counts, Mode, Rate
+from chatcompare.compare.figures import Counts, Figure
+from chatcompare.compare.mode import Mode
 from chatcompare.compare.pool import Pool
-from chatcompare.compare.record import PairRecord
-from chatcompare.compare.results import SpeakerRow, add_up
 from chatcompare.report import bootstrap
-from chatcompare.report.pair_entry import PairEntry
+from chatcompare.report.bootstrap import CountSample
+from chatcompare.report.pair_entry import OpenPair
+from chatcompare.report.statistics import PairTables
 
 _SPREAD = {"min": 0, "p25": 25, "median": 50, "p75": 75, "max": 100}
 _HISTOGRAMS_AT_ONCE = 1000
@@ -29,24 +27,26 @@ class Aggregator:
         self._mode = mode
         self._statuses = {"included": 0, "held_out": 0, "unpairable": 0}
         self._rows: list[Row] = []
-        self._breakdowns: dict[str, dict[str, list[Row]]] = {
-            name: defaultdict(list) for name in ("folder", "role", "group")
-        }
+        self._rows_by_role: dict[str, list[Row]] = defaultdict(list)
+        self._in_folder: dict[str, list[int]] = defaultdict(list)  # Indices of `_rows`.
+        self._in_group: dict[str, list[int]] = defaultdict(list)
+        self._tables = PairTables()
         self._labels: dict[str, Counter[str]] = defaultdict(Counter)
         self._histograms: dict[str, list[bytes]] = defaultdict(list)
         self._suspects: list[dict[str, str]] = []
-        self._last: tuple[Ints, Floats] | None = None
 
-    def add(self, entry: PairEntry, record: PairRecord) -> None:
+    def add(self, pair: OpenPair) -> None:
+        entry, record, details = pair.entry, pair.record, pair.details
         self._statuses[entry.status if entry.counts else "unpairable"] += 1
         if not entry.counts or entry.held_out is not None:
             return
-        self._rows.append(row := self._row(entry.counts))
-        self._breakdowns["folder"][entry.left.rpartition("/")[0] or "."].append(row)
+        self._in_folder[entry.left.rpartition("/")[0] or "."].append(len(self._rows))
         if entry.group:
-            self._breakdowns["group"][entry.group].append(row)
-        for role, speakers in _by_role(record.speakers).items():
-            self._breakdowns["role"][role].append(self._row(add_up(speakers)))
+            self._in_group[entry.group].append(len(self._rows))
+        self._rows.append(self._row(entry.counts))
+        for role, counts in details.counts_by_role.items():
+            self._rows_by_role[role].append(self._row(counts))
+        self._tables.add(details.label_tables, details.histograms)
         for name, table in record.labels.items():
             self._labels[name].update(table)
         for name, packed in record.histograms.items():
@@ -62,66 +62,61 @@ class Aggregator:
         return [counts.get(name, 0) for name in self._mode.counts]
 
     def describe(self) -> dict[str, Any]:
-        mode = self._mode
-        figures = self._figures(self._rows, mode.counts, mode.rates, spread=True)
+        mode, sources = self._mode, self._tables.sources
+        figures = self._of_pairs(range(len(self._rows)))
         histograms = defaultdict(
             lambda: Histogram.unpack([]),
             {name: Histogram.unpack(each) for name, each in self._histograms.items()},
         )
-        rows = self._breakdowns
-        by_role = self._breakdown(rows["role"], mode.speaker_counts, mode.speaker_rates)
+
+        def breakdown(members: dict[str, list[int]]) -> dict[str, Any]:
+            """A corpus that is all in one folder is not pooled twice."""
+            return {
+                label: {"pairs": len(pairs)}
+                | (figures if len(pairs) == len(self._rows) else self._of_pairs(pairs))
+                for label, pairs in sorted(members.items())
+            }
+
+        by_role = {
+            role: {"pairs": len(rows)}
+            | self._of_counts(rows, mode.speaker_counts, mode.speaker_rates)
+            for role, rows in sorted(self._rows_by_role.items())
+        }
         return {
             **self._statuses,
             **figures,
+            **self._spreads(),
+            **({"statistic_sources": sources} if sources else {}),
             **mode.engine().describe_pool(Pool(figures, by_role, self._labels, histograms)),
             "intervals": bootstrap.METHOD,
-            "by_folder": self._breakdown(rows["folder"], mode.counts, mode.rates),
+            "by_folder": breakdown(self._in_folder),
             "by_role": by_role,
-            "by_group": self._breakdown(rows["group"], mode.counts, mode.rates),
+            "by_group": breakdown(self._in_group),
             "suspect_pairs": self._suspects,
         }
 
-    def _breakdown(
-        self, members: Mapping[str, list[Row]], names: Sequence[str], rates: Sequence[Rate]
-    ) -> dict[str, Any]:
-        return {
-            label: {"pairs": len(rows)} | self._figures(rows, names, rates)
-            for label, rows in sorted(members.items())
-        }
-
-    def _figures(
-        self, rows: list[Row], names: Sequence[str], rates: Sequence[Rate], *, spread: bool = False
-    ) -> dict[str, Any]:
+    def _of_pairs(self, pairs: Sequence[int]) -> dict[str, Any]:
         mode = self._mode
-        counts = np.array(rows, np.int64).reshape(len(rows), len(mode.counts))
-        totals = dict(zip(mode.counts, counts.sum(0).tolist(), strict=True))
-        figures: dict[str, Any] = {name: totals[name] for name in names}
-        resampled = self._resampled(counts)
-        for rate in rates:
-            per_pair = bootstrap.rates_of(mode, rate, counts)
-            figures[rate.key] = rate.of(totals)
-            figures[f"{rate.name}_interval"] = bootstrap.interval(
-                bootstrap.rates_of(mode, rate, resampled), per_pair
-            )
-            if spread:
-                found = bootstrap.percentiles(per_pair, list(_SPREAD.values()))
-                figures[f"{rate.name}_spread"] = found and dict(zip(_SPREAD, found, strict=True))
+        figures = self._of_counts([self._rows[each] for each in pairs], mode.counts, mode.rates)
+        for statistic in mode.statistics(self._tables.sources):
+            figures |= self._tables.estimate(statistic, pairs).named(statistic)
         return figures
 
-    def _resampled(self, counts: Ints) -> Floats:
-        """A corpus in one folder asks for the same sums twice running."""
-        if len(counts) < 2:
-            return counts.astype(np.float64)
-        if self._last is None or not np.array_equal(self._last[0], counts):
-            self._last = counts, bootstrap.resampled_sums(counts)
-        return self._last[1]
+    def _of_counts(
+        self, rows: list[Row], names: Sequence[str], rates: Sequence[Figure]
+    ) -> dict[str, Any]:
+        sample = CountSample(self._mode, rows)
+        figures: dict[str, Any] = {name: sample.totals[name] for name in names}
+        for rate in rates:
+            figures |= sample.estimate(rate).named(rate)
+        return figures
 
-
-def _by_role(speakers: Iterable[SpeakerRow]) -> dict[str, list[SpeakerRow]]:
-    roles: dict[str, list[SpeakerRow]] = {}
-    for row in speakers:
-        roles.setdefault(row.role, []).append(row)
-    return roles
+    def _spreads(self) -> dict[str, Any]:
+        sample, spreads = CountSample(self._mode, self._rows), {}
+        for rate in self._mode.rates:
+            found = bootstrap.percentiles(sample.per_pair(rate), list(_SPREAD.values()))
+            spreads[f"{rate.name}_spread"] = found and dict(zip(_SPREAD, found, strict=True))
+        return spreads
 
 
 def _hold_out_lines(left: str, reason: str) -> str:

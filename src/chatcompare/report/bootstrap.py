@@ -1,12 +1,15 @@
 """Seeded percentile bootstrap intervals over pairs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from chatcompare.arrays import Floats, Ints
+from chatcompare.arrays import Bools, Floats, Ints
 from chatcompare.compare.distributions import nearest_rank
-from chatcompare.compare.mode import Mode, Rate
+from chatcompare.compare.figures import Figure, Formula, Statistic
+from chatcompare.compare.mode import Mode
 
 RESAMPLES = 1000
 SEED = 1
@@ -22,14 +25,64 @@ METHOD = {
 _DRAWS_AT_ONCE = 1 << 16  # Small enough to stay in the processor's cache.
 
 Interval = list[float] | None
+Given = TypeVar("Given")
 
 
-def resampled_sums(counts: Ints) -> Floats:
+class Estimate(NamedTuple):
+    """A figure over some pairs. NaN in an array stands for undefined."""
+
+    value: float | None
+    resampled: Floats
+    bears: Bools  # Which pairs the figure rests on. A correlation does, though none has one.
+
+    @property
+    def interval(self) -> Interval:
+        """None unless it rests on two pairs: one alone would give an interval of no width."""
+        if self.value is None or np.count_nonzero(self.bears) < 2:
+            return None
+        return percentiles(self.resampled, (2.5, 97.5))
+
+    def named(self, figure: Figure | Statistic) -> dict[str, Any]:
+        return {figure.key: self.value, f"{figure.name}_interval": self.interval}
+
+    def minus(self, other: "Estimate") -> "Estimate":
+        """Both are of the same pairs, so each resample draws the same ones for both."""
+        change = None if self.value is None or other.value is None else self.value - other.value
+        return Estimate(change, self.resampled - other.resampled, self.bears & other.bears)
+
+
+class CountSample:
+    """The counts of some pairs: a row for each, in the order of `Mode.counts`."""
+
+    def __init__(self, mode: Mode, rows: Sequence[Sequence[int]]) -> None:
+        self._names = mode.counts
+        self._counts = np.array(rows, np.int64).reshape(len(rows), len(mode.counts))
+        self.totals = dict(zip(mode.counts, self._counts.sum(0).tolist(), strict=True))
+        self.columns = dict(zip(mode.counts, self._counts.T.astype(np.float64), strict=True))
+
+    @cached_property
+    def _resampled(self) -> dict[str, Floats]:
+        return dict(zip(self._names, resampled_sums(self._counts).T, strict=True))
+
+    def per_pair(self, figure: Figure) -> Floats:
+        return defined(figure.compute, self.columns)
+
+    def estimate(self, figure: Figure) -> Estimate:
+        bears = ~np.isnan(self.per_pair(figure))
+        if isinstance(figure, Formula):
+            bears = np.logical_or.reduce([self.columns[name] != 0 for name in figure.needs])
+        resampled = defined(figure.compute, self._resampled)
+        return Estimate(figure.of(self.totals), resampled, bears)
+
+
+def resampled_sums(counts: Ints | Floats) -> Floats:
     """For each resample of the rows of `counts`, the column sums.
 
     They are whole numbers below 2**53, so the order of adding cannot change them.
     """
     rows = counts.astype(np.float64)
+    if len(rows) < 2:
+        return np.tile(rows.sum(0), (RESAMPLES, 1))
     return np.concatenate([weights @ rows for weights in _weights(len(rows))])
 
 
@@ -52,15 +105,11 @@ def _weights(size: int) -> Iterator[Floats]:
         )
 
 
-def rates_of(mode: Mode, rate: Rate, counts: Floats | Ints) -> Floats:
-    """The rate of each row; NaN where it is undefined."""
-    part, whole = (
-        counts[:, mode.counts.index(name)] for name in (rate.numerator, rate.denominator)
-    )
-    values: Floats = (whole - part if rate.complement else part) / np.where(
-        whole == 0, np.nan, whole
-    )
-    return values
+def defined(compute: Callable[[Given], Floats], given: Given) -> Floats:
+    """With NaN wherever the result is not finite, as after a division by 0."""
+    with np.errstate(all="ignore"):
+        values = compute(given)
+    return np.where(np.isfinite(values), values, np.nan)
 
 
 def percentiles(values: Floats, percents: Sequence[float]) -> list[float] | None:
@@ -69,10 +118,3 @@ def percentiles(values: Floats, percents: Sequence[float]) -> list[float] | None
     if not len(ordered):
         return None
     return [float(ordered[nearest_rank(percent, len(ordered)) - 1]) for percent in percents]
-
-
-def interval(resampled: Floats, per_pair: Floats) -> Interval:
-    """None unless two pairs have the rate: one alone would give an interval of no width."""
-    if np.count_nonzero(~np.isnan(per_pair)) < 2:
-        return None
-    return percentiles(resampled, (2.5, 97.5))

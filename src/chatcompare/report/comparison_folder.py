@@ -4,12 +4,15 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import msgspec
 
-from chatcompare.compare.mode import Mode
+from chatcompare.compare.figures import Statistic
+from chatcompare.compare.mode import SIDES, Mode
 from chatcompare.compare.modes import MODES
+from chatcompare.compare.record import PairDetails
 from chatcompare.errors import InputError, nearest_hint
 from chatcompare.files import AnyPath, printable, read_bytes
 from chatcompare.runs.stems import stems
@@ -19,8 +22,9 @@ _SHORTEST_ID_PREFIX = 6
 Pair = dict[str, Any]
 
 
-class _Subject(msgspec.Struct):
+class _Top(msgspec.Struct):
     subject: str
+    aggregate: dict[str, Any]
 
 
 class _Result(msgspec.Struct):
@@ -34,7 +38,14 @@ class _Outcome(msgspec.Struct):
 _decode_outcome = msgspec.json.Decoder(_Outcome).decode
 
 
-class StoredPair(msgspec.Struct):
+class _PairFile(msgspec.Struct):
+    details: PairDetails = msgspec.field(default_factory=PairDetails)  # 0.1.0 wrote none.
+
+
+_decode_pair_file = msgspec.json.Decoder(_PairFile).decode
+
+
+class StoredPair(msgspec.Struct, dict=True):
     pair_id: str
     left_artifact: str
     right_artifact: str
@@ -42,6 +53,7 @@ class StoredPair(msgspec.Struct):
     aggregate: dict[str, str]
     outcome: msgspec.Raw  # Decoded on demand: a large corpus has a hundred megabytes of these.
 
+    @cached_property
     def totals(self) -> dict[str, Any]:
         """Its counts and rates; none if it is unpairable."""
         result = _decode_outcome(self.outcome).result
@@ -75,6 +87,26 @@ class ComparisonFolder:
     def reading(self, name: str) -> AbstractContextManager[None]:
         return _reading(os.path.join(self.path, name))
 
+    def label(self, side: str) -> str:
+        """A folder of 0.1.0 has none, and its run ids may be just the names of the sides."""
+        with self.reading("report.json"):
+            run_id = self.report["manifests"][SIDES.index(side)]["run_id"]
+            label: str = self.report.get("labels", {side: run_id})[side]
+        return label
+
+    def hashes(self, side: str) -> dict[str, str]:
+        """Of each paired file of a side, or of all if its pairs are recordings inside files."""
+        with self.reading("report.json"):
+            manifest = self.report["manifests"][SIDES.index(side)]
+            hashes = {entry["relative_path"]: entry["blake3"] for entry in manifest["artifacts"]}
+        names = (getattr(pair, f"{side}_artifact") for pair in self.pairs)
+        return {name: hashes[name] for name in names if name in hashes} or hashes
+
+    def details(self, pair: StoredPair) -> PairDetails:
+        name = f"pairs/{pair.pair_id}.json"
+        with self.reading(name):
+            return _decode_pair_file(read_bytes(os.path.join(self.path, name))).details
+
     def find_pair(self, wanted: str) -> Pair:
         """By either file's path or name, or by the start of its id."""
         tests: list[Callable[[StoredPair], bool]] = [
@@ -101,11 +133,13 @@ class ComparisonFolder:
         raise InputError(f"{self.name} has no pair {printable(wanted)}{hint}")
 
 
-def read_mode(folder: AnyPath) -> Mode:
-    """Without decoding the rest of the report."""
+def read_declarations(folder: AnyPath) -> tuple[Mode, list[Statistic]]:
+    """A comparison's mode and statistics, without decoding its pairs."""
     path = os.path.join(folder, "report.json")
     with _reading(path):
-        return _mode_of(msgspec.json.decode(read_bytes(path), type=_Subject).subject)
+        top = msgspec.json.decode(read_bytes(path), type=_Top)
+        mode = _mode_of(top.subject)
+    return mode, mode.pooled_statistics(top.aggregate)
 
 
 def _mode_of(subject: str) -> Mode:

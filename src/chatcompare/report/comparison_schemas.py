@@ -1,5 +1,8 @@
 """The columns of a comparison's tables."""
 
+from collections.abc import Sequence
+
+from chatcompare.compare.figures import Figure, Statistic
 from chatcompare.compare.mode import FILE_COLUMNS, SIDES, SPEAKER_COLUMNS, Mode, figure_columns
 from chatcompare.schemas import Label, Schema
 
@@ -49,10 +52,11 @@ def pairs(mode: Mode) -> Schema:
     }
 
 
-def breakdowns(mode: Mode) -> Schema:
+def breakdowns(mode: Mode, statistics: Sequence[Statistic]) -> Schema:
+    figures: list[Figure | Statistic] = [*mode.rates, *statistics]
     rates = {
         column: float
-        for rate in mode.rates
+        for rate in figures
         for column in (rate.key, f"{rate.name}_low", f"{rate.name}_high")
     }
     return {
@@ -64,12 +68,12 @@ def breakdowns(mode: Mode) -> Schema:
     }
 
 
-def by_table(mode: Mode) -> dict[str, Schema]:
+def by_table(mode: Mode, statistics: Sequence[Statistic]) -> dict[str, Schema]:
     """Every column that each table can have."""
     return {
         "summary": {**summary_of_speakers(mode), **summary_of_tokens(mode)},
         "pairs": {**figure_columns((), mode.rates), **pairs(mode)},
         "tokens": tokens(mode),
         "differences": DIFFERENCES,
-        "breakdowns": breakdowns(mode),
+        "breakdowns": breakdowns(mode, statistics),
     }

@@ -10,7 +10,8 @@ import numpy as np
 import pyarrow as pa
 
 from chatcompare import tables
-from chatcompare.compare.mode import FILE_COLUMNS, SIDES, Figures, Mode
+from chatcompare.compare.figures import Figures
+from chatcompare.compare.mode import FILE_COLUMNS, SIDES, Mode
 from chatcompare.report import comparison_schemas as schemas
 from chatcompare.report.pair_entry import OpenPair, PairEntry
 from chatcompare.schemas import Label
@@ -128,13 +129,18 @@ def write_pairs(folder: str, mode: Mode, entries: Sequence[PairEntry]) -> None:
 def write_breakdowns(folder: str, mode: Mode, aggregate: Figures) -> None:
     def row(breakdown: str, name: str | None, figures: Figures) -> dict[str, Any]:
         cells = {**figures, "breakdown": breakdown, "name": name}
-        for rate in mode.rates:
-            ends = figures.get(f"{rate.name}_interval") or (None, None)
-            cells[f"{rate.name}_low"], cells[f"{rate.name}_high"] = ends
+        for key, ends in figures.items():
+            if key.endswith("_interval") and ends:
+                stem = key.removesuffix("_interval")
+                cells[f"{stem}_low"], cells[f"{stem}_high"] = ends
         return cells
 
     rows = [
         row("overall", None, {**aggregate, "pairs": aggregate["included"]}),
         *(row(each, *item) for each in _BREAKDOWNS for item in aggregate[f"by_{each}"].items()),
     ]
-    write_csv(f"{folder}/breakdowns.csv", schemas.breakdowns(mode), rows)
+    write_csv(
+        f"{folder}/breakdowns.csv",
+        schemas.breakdowns(mode, mode.pooled_statistics(aggregate)),
+        rows,
+    )

@@ -8,6 +8,7 @@ from chatcompare.compare.mode import Mode
 from chatcompare.files import write_bytes
 from chatcompare.report.aggregate import Aggregator
 from chatcompare.report.comparison_tables import write_breakdowns, write_pairs, writing_rows
+from chatcompare.report.gates import judge_gates
 from chatcompare.report.page.comparison import render_run
 from chatcompare.report.pair_entry import OpenPair, PairEntry
 from chatcompare.report.report_file import write_pair_file, write_report
@@ -31,10 +32,11 @@ def write_comparison(
             add_rows(some)
             for pair in some:
                 entries.append(pair.entry)
-                aggregator.add(pair.entry, pair.record)
-                write_pair_file(folder, mode, pair.entry)
+                aggregator.add(pair)
+                write_pair_file(folder, mode, pair)
                 write_review(folder, mode, pair)
     report = {**heading, "aggregate": aggregator.describe()}
+    report["gates"] = judge_gates(report, entries)
     write_report(folder, report, entries)
     write_pairs(folder, mode, entries)
     write_breakdowns(folder, mode, report["aggregate"])

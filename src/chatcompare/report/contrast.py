@@ -1,183 +1,183 @@
-"""How the pooled figures change between two comparisons that share a side."""
+"""Ranks comparisons that share a side, and says how the figures change between two of them."""
 
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from chatcompare.arrays import Ints
-from chatcompare.compare.mode import SIDES, Rate
+from chatcompare.arrays import Floats
+from chatcompare.compare.figures import Figure, Statistic
+from chatcompare.compare.mode import Mode
 from chatcompare.errors import InputError
 from chatcompare.report import bootstrap
+from chatcompare.report.bootstrap import CountSample, Estimate
 from chatcompare.report.comparison_folder import ComparisonFolder, StoredPair
+from chatcompare.report.shared_files import SharedFiles, shared_files
+from chatcompare.report.statistics import PairTables
 
 MOVED_MOST = 10
 
-# These say which files pair, or name one run's speakers, and so may rightly differ.
-_FREE_OPTIONS = ("match", "ignore", "speaker_map", "review_threshold_ms", "token_rows")
+Estimates = dict[Figure | Statistic, Estimate]
 
 
-class _Matched(NamedTuple):
-    shared_files: list[str]
-    a: list[StoredPair]
-    b: list[StoredPair]
-    left_out: list[dict[str, str]]
+class _Sample:
+    """One comparison, on the files that all include."""
 
+    def __init__(self, run: ComparisonFolder, pairs: list[StoredPair]) -> None:
+        self.run, self.pairs = run, pairs
+        self._tables = PairTables()
+        self.counts_by_role = []
+        for details in map(run.details, pairs):
+            self._tables.add(details.label_tables, details.histograms)
+            self.counts_by_role.append(details.counts_by_role)
+        with run.reading("report.json"):
+            rows = [[pair.totals[name] for name in run.mode.counts] for pair in pairs]
+        self.counts = CountSample(run.mode, rows)
 
-def contrast(a: ComparisonFolder, b: ComparisonFolder) -> dict[str, Any]:
-    """B minus A, over the files of the shared side that both comparisons include."""
-    _check_alike(a, b)
-    mode = a.mode
-    side = _shared_side(a, b)
-    matched = _match(a, b, side)
-    counts_a, counts_b = _counts(a, matched.a), _counts(b, matched.b)
-    words = mode.counts.index(f"{side}_words")
-    for index in np.flatnonzero(counts_a[:, words] != counts_b[:, words])[:1].tolist():
-        raise _refusal(
-            a,
-            b,
-            f"of {matched.shared_files[index]}, one scores {counts_a[index, words]} words and the "
-            f"other {counts_b[index, words]}; their speaker maps must cover the same speakers",
-        )
-    # The same draw of pairs serves both, which is what makes the interval a paired one.
-    resampled_a, resampled_b = np.hsplit(
-        bootstrap.resampled_sums(np.hstack((counts_a, counts_b))), 2
-    )
-
-    def changes(rate: Rate, of_a: Any, of_b: Any) -> Any:
-        return bootstrap.rates_of(mode, rate, of_b) - bootstrap.rates_of(mode, rate, of_a)
-
-    def named(counts: Ints) -> dict[str, Any]:
-        return mode.figures(dict(zip(mode.counts, counts.tolist(), strict=True)))
-
-    totals = [named(counts.sum(0)) for counts in (counts_a, counts_b)]
-    figures = {
-        rate.key: _change(*(each[rate.key] for each in totals))
-        | {
-            "interval": bootstrap.interval(
-                changes(rate, resampled_a, resampled_b), changes(rate, counts_a, counts_b)
-            )
+    def overall(self, statistics: Sequence[Statistic]) -> Estimates:
+        found: Estimates = {rate: self.counts.estimate(rate) for rate in self.run.mode.rates}
+        return found | {
+            each: self._tables.estimate(each, range(len(self.pairs))) for each in statistics
         }
-        for rate in mode.rates
+
+    def of_role(self, role: str, chosen: list[int]) -> Estimates:
+        mode = self.run.mode
+        counts = (self.counts_by_role[index].get(role, {}) for index in chosen)
+        sample = CountSample(mode, [[each.get(name, 0) for name in mode.counts] for each in counts])
+        return {rate: sample.estimate(rate) for rate in mode.speaker_rates}
+
+
+def contrast(runs: Sequence[ComparisonFolder]) -> dict[str, Any]:
+    """Over the files of the shared side that every comparison includes."""
+    if len(runs) < 2:
+        raise InputError("give at least two comparisons to contrast")
+    shared = shared_files(runs)
+    samples = list(map(_Sample, runs, shared.pairs))
+    statistics = contrasted_statistics(runs)
+    estimates = [sample.overall(statistics) for sample in samples]
+    headline = headline_of(runs)
+    result = {
+        "subject": runs[0].mode.subject,
+        "shared_side": shared.side,
+        "shared_label": runs[0].label(shared.side),
+        "pairs": len(shared.names),
+        "left_out": shared.left_out,
+        "intervals": bootstrap.METHOD | {"method": "paired percentile bootstrap over pairs"},
+        "leading_figure": headline[0].key,
+        "ranking": _ranking(samples, estimates, shared, headline[0]),
     }
+    if len(runs) == 2:
+        result |= _of_two(samples, estimates, shared, headline)
+    return result
 
-    def movements(rate: Rate) -> Any:
-        """A count that changes over nothing, as with insertions into silence, moves most of all."""
-        part = mode.counts.index(rate.numerator)
-        sizes = np.abs(changes(rate, counts_a, counts_b))
-        return np.where(
-            np.isnan(sizes), np.where(counts_a[:, part] == counts_b[:, part], 0, np.inf), sizes
-        )
 
-    candidates = (*mode.headline_rates(a.report["aggregate"]), *mode.rates)
-    first = next((rate for rate in candidates if movements(rate).any()), candidates[0])
-    movement = movements(first)
+def headline_of(runs: Sequence[ComparisonFolder]) -> list[Figure]:
+    """If any comparison leads with another figure than its mode's own, all of them do."""
+    mode = runs[0].mode
+    chosen = [mode.headline_rates(run.report["aggregate"]) for run in runs]
+    return next((each for each in chosen if each[0].name != mode.headline[0]), chosen[0])
+
+
+def contrasted_statistics(runs: Sequence[ComparisonFolder]) -> list[Statistic]:
+    found = (each for run in runs for each in run.mode.pooled_statistics(run.report["aggregate"]))
+    return list(dict.fromkeys(found))
+
+
+def _ranking(
+    samples: list[_Sample], estimates: list[Estimates], shared: SharedFiles, lead: Figure
+) -> list[dict[str, Any]]:
+    """Closest to the shared side first. A run that lacks a file has no rank, so it cannot gain."""
+    distances = [_distance(lead, each[lead].value) for each in estimates]
+    order = sorted(range(len(samples)), key=distances.__getitem__)
+    ranked = [
+        distances[at] for at in order if not shared.lacking[at] and np.isfinite(distances[at])
+    ]
+    names = _distinct([sample.run.label(shared.other_side) for sample in samples])
+    by_role = {
+        role: [sample.of_role(role, chosen) for sample in samples]
+        for role, chosen in _pairs_by_role(samples).items()
+    }
+    return [
+        {
+            "name": names[at],
+            "rank": ranked.index(distances[at]) + 1
+            if distances[at] in ranked and not shared.lacking[at]
+            else None,
+            "comparison_id": samples[at].run.report["comparison_id"],
+            "lacks": shared.lacking[at],
+            **samples[at].counts.totals,
+            **_against(estimates[at], estimates[order[0]]),
+            "by_role": {role: _against(each[at], each[order[0]]) for role, each in by_role.items()},
+        }
+        for at in order
+    ]
+
+
+def _distance(lead: Figure, value: float | None) -> float:
+    return np.inf if value is None else -value if lead.is_agreement else abs(value)
+
+
+def _distinct(names: list[str]) -> list[str]:
+    times = Counter(names)
+    return [f"{name} ({at})" if times[name] > 1 else name for at, name in enumerate(names, 1)]
+
+
+def _pairs_by_role(samples: list[_Sample]) -> dict[str, list[int]]:
+    pairs: dict[str, list[int]] = {}
+    for index, of_runs in enumerate(zip(*(each.counts_by_role for each in samples), strict=True)):
+        for role in set().union(*of_runs):
+            pairs.setdefault(role, []).append(index)
+    return dict(sorted(pairs.items()))
+
+
+def _against(own: Estimates, first: Estimates) -> dict[str, Any]:
+    figures: dict[str, Any] = {}
+    differences: dict[str, Any] = {}
+    for figure, estimate in own.items():
+        figures |= estimate.named(figure)
+        differences |= estimate.minus(first[figure]).named(figure)
+    return figures | {"difference_from_first": differences}
+
+
+def _of_two(
+    samples: list[_Sample], estimates: list[Estimates], shared: SharedFiles, headline: list[Figure]
+) -> dict[str, Any]:
+    """B minus A, and the pairs that moved most."""
+    (a, b), (in_a, in_b) = samples, estimates
+    mode: Mode = a.run.mode
+    candidates = (*headline, *mode.rates)
+    first = next((rate for rate in candidates if _movements(a, b, rate).any()), candidates[0])
+    movement = _movements(a, b, first)
     moved = [
         {
-            "shared_artifact": matched.shared_files[index],
-            "a_pair_id": matched.a[index].pair_id,
-            "b_pair_id": matched.b[index].pair_id,
-            **_change(*(named(each[index])[first.key] for each in (counts_a, counts_b))),
+            "shared_artifact": shared.names[index],
+            "a_pair_id": a.pairs[index].pair_id,
+            "b_pair_id": b.pairs[index].pair_id,
+            **_change(*(first.of(each.pairs[index].totals) for each in samples)),
         }
         for index in np.argsort(-movement, kind="stable")[:MOVED_MOST].tolist()
         if movement[index]
     ]
     return {
-        "subject": mode.subject,
-        "a": a.report["comparison_id"],
-        "b": b.report["comparison_id"],
-        "shared_side": side,
-        "pairs": len(matched.a),
-        "left_out": matched.left_out,
-        "intervals": bootstrap.METHOD | {"method": "paired percentile bootstrap over pairs"},
-        "figures": figures,
+        "a": a.run.report["comparison_id"],
+        "b": b.run.report["comparison_id"],
+        "figures": {
+            figure.key: _change(before.value, in_b[figure].value)
+            | {"interval": in_b[figure].minus(before).interval}
+            for figure, before in in_a.items()
+        },
         "ranked_by": first.key,
         "moved_most": moved,
     }
 
 
-def _change(in_a: Any, in_b: Any) -> dict[str, Any]:
-    return {"a": in_a, "b": in_b, "change": None if None in (in_a, in_b) else in_b - in_a}
+def _movements(a: _Sample, b: _Sample, rate: Figure) -> Floats:
+    """A count that changes over nothing, as with insertions into silence, moves most of all."""
+    sizes = np.abs(b.counts.per_pair(rate) - a.counts.per_pair(rate))
+    is_same = a.counts.columns[rate.needs[0]] == b.counts.columns[rate.needs[0]]
+    return np.where(np.isnan(sizes), np.where(is_same, 0, np.inf), sizes)
 
 
-def _refusal(a: ComparisonFolder, b: ComparisonFolder, reason: str) -> InputError:
-    return InputError(f"{a.name} and {b.name} cannot be contrasted: {reason}")
-
-
-def _check_alike(a: ComparisonFolder, b: ComparisonFolder) -> None:
-    if a.mode.name != b.mode.name:
-        raise _refusal(a, b, f"their modes differ ({a.mode.subject} and {b.mode.subject})")
-    if any(a.report.get(key) != b.report.get(key) for key in ("algorithm_version", "code_digest")):
-        raise _refusal(a, b, "different versions computed them; run both again")
-    for key, value in a.report["options"].items():
-        if key not in _FREE_OPTIONS and value != (other := b.report["options"].get(key)):
-            raise _refusal(a, b, f"the option {key} is {value!r} in one and {other!r} in the other")
-
-
-def _files(run: ComparisonFolder, side: str) -> dict[str, str]:
-    """The hash of each paired file of a side."""
-    with run.reading("report.json"):
-        manifest = run.report["manifests"][SIDES.index(side)]
-        hashes = {entry["relative_path"]: entry["blake3"] for entry in manifest["artifacts"]}
-    names = (getattr(pair, f"{side}_artifact") for pair in run.pairs)
-    return {name: hashes[name] for name in names if name in hashes}
-
-
-def _shared_side(a: ComparisonFolder, b: ComparisonFolder) -> str:
-    def overlap(side_a: str, side_b: str) -> tuple[int, list[str]]:
-        in_a, in_b = _files(a, side_a), _files(b, side_b)
-        common = sorted(in_a.keys() & in_b.keys())
-        changed = [name for name in common if in_a[name] != in_b[name]]
-        return len(common) - len(changed), changed
-
-    overlaps = {side: overlap(side, side) for side in SIDES}
-    for side, (same, changed) in overlaps.items():
-        if same and not changed:
-            return side
-    for side_a, side_b in (SIDES, SIDES[::-1]):
-        same, changed = overlap(side_a, side_b)
-        if same and not changed:
-            raise _refusal(
-                a,
-                b,
-                f"the run that they share is on the {side_a} of one and the {side_b} of the other, "
-                "so their rates have different bases; put it on the same side in both",
-            )
-    side, (same, changed) = max(overlaps.items(), key=lambda each: each[1][0])
-    detail = f" (on the {side}, {changed[0]} is not the same file in both)" if changed else ""
-    raise _refusal(a, b, f"they share no side{detail}")
-
-
-def _match(a: ComparisonFolder, b: ComparisonFolder, side: str) -> _Matched:
-    by_file = [{getattr(pair, f"{side}_artifact"): pair for pair in run.pairs} for run in (a, b)]
-    matched = _Matched([], [], [], [])
-    for name in sorted(by_file[0].keys() | by_file[1].keys()):
-        reasons = [
-            f"{reason} in {label}"
-            for label, pairs in zip("AB", by_file, strict=True)
-            if (reason := _why_left_out(pairs.get(name)))
-        ]
-        if reasons:
-            matched.left_out.append({"shared_artifact": name, "reason": ", ".join(reasons)})
-        else:
-            matched.shared_files.append(name)
-            matched.a.append(by_file[0][name])
-            matched.b.append(by_file[1][name])
-    if not matched.a:
-        raise _refusal(a, b, "no pair is compared and included in both")
-    return matched
-
-
-def _why_left_out(pair: StoredPair | None) -> str:
-    if pair is None:
-        return "absent"
-    if pair.aggregate.get("status") == "held_out":
-        return "held out"
-    return "" if pair.totals() else "unpairable"
-
-
-def _counts(run: ComparisonFolder, pairs: list[StoredPair]) -> Ints:
-    with run.reading("report.json"):
-        rows = (
-            [totals[name] for name in run.mode.counts] for totals in map(StoredPair.totals, pairs)
-        )
-        return np.array(list(rows), np.int64)
+def _change(in_a: float | None, in_b: float | None) -> dict[str, Any]:
+    return {"a": in_a, "b": in_b, "change": None if in_a is None or in_b is None else in_b - in_a}

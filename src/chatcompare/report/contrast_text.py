@@ -1,21 +1,39 @@
-"""A contrast as a table for the terminal."""
+"""A contrast as tables for the terminal."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from chatcompare.compare.mode import Mode, Rate
-from chatcompare.report.headline import format_interval, format_value, some
+from chatcompare.report.comparison_folder import ComparisonFolder
+from chatcompare.report.contrast import contrasted_statistics, headline_of
+from chatcompare.report.ranking_tables import RankingText, Shown, ranking_text
+from chatcompare.report.values import format_interval, format_value
 
 
-def describe_contrast(mode: Mode, result: Mapping[str, Any]) -> str:
-    rates = [
-        *mode.headline_rates(),
-        *(rate for rate in mode.rates if rate.name not in mode.headline),
-    ]
+def describe_contrast(runs: Sequence[ComparisonFolder], result: Mapping[str, Any]) -> str:
+    """With two comparisons, what changed comes before the ranking."""
+    ranking = describe_ranking(ranking_text(runs, result))
+    return f"{_changes(runs, result)}\n\n{ranking}" if len(runs) == 2 else ranking
+
+
+def describe_ranking(text: RankingText) -> str:
+    lines = [text.title]
+    for title, rows in text.tables:
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines += [
+            "",
+            title,
+            *(f"  {'  '.join(map(str.ljust, row, widths))}".rstrip() for row in rows),
+        ]
+    return "\n".join([*lines, "", *text.notes])
+
+
+def _changes(runs: Sequence[ComparisonFolder], result: Mapping[str, Any]) -> str:
+    mode, headline = runs[0].mode, headline_of(runs)
+    rates: list[Shown] = list(dict.fromkeys([*headline, *mode.rates, *contrasted_statistics(runs)]))
     rows = [("", "A", "B", "B - A", "95% interval")]
     for rate in rates:
         figure = result["figures"][rate.key]
-        if figure["a"] or figure["b"] or (rate.name in mode.headline and figure["a"] is not None):
+        if figure["a"] or figure["b"] or (rate in headline and figure["a"] is not None):
             rows.append(
                 (
                     rate.label,
@@ -27,7 +45,6 @@ def describe_contrast(mode: Mode, result: Mapping[str, Any]) -> str:
     moved = [
         (each["shared_artifact"], *_values(each, ranking), "") for each in result["moved_most"]
     ]
-    left_out = [f"  {each['shared_artifact']}: {each['reason']}" for each in result["left_out"]]
     lines = [
         f"{mode.subject.title()} over {result['pairs']:,} pair(s) "
         f"that share their {result['shared_side']} files",
@@ -37,12 +54,11 @@ def describe_contrast(mode: Mode, result: Mapping[str, Any]) -> str:
             if moved
             else ["", "No pair moved."]
         ),
-        *(["", "Left out of both", *some(left_out, "files", "--json")] if left_out else []),
     ]
     return "\n".join(lines)
 
 
-def _values(figure: Mapping[str, Any], rate: Rate) -> tuple[str, str, str]:
+def _values(figure: Mapping[str, Any], rate: Shown) -> tuple[str, str, str]:
     return (
         format_value(figure["a"], rate.unit),
         format_value(figure["b"], rate.unit),

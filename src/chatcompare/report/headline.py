@@ -4,27 +4,15 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from chatcompare.chat.diagnostics import MISSING_END
-from chatcompare.compare.mode import SIDES, Mode, Rate
+from chatcompare.compare.figures import Figure, Statistic
+from chatcompare.compare.mode import SIDES, Mode
 from chatcompare.formats.registry import CHAT, FORMATS
+from chatcompare.report.gates import describe_gate
 from chatcompare.report.pair_entry import PairEntry
+from chatcompare.report.values import first_few, format_interval, format_value
 from chatcompare.runs.stems import Rivals
 
 _SHOWN = 10
-
-
-def format_value(value: float | None, unit: str, sign: str = "") -> str:
-    if value is None:
-        return "undefined"
-    if unit == "ms":
-        return f"{value:{sign}.1f} ms"
-    # Rounding must not pass a few differences off as none.
-    if not sign and (0 < value < 0.00005 or 0.99995 <= value < 1):
-        return "<0.01%" if value < 0.5 else ">99.99%"
-    return f"{value:{sign}.2%}"
-
-
-def format_interval(interval: Sequence[float] | None, unit: str, sign: str = "") -> str:
-    return " to ".join(format_value(end, unit, sign) for end in interval or ())
 
 
 def some(lines: Sequence[str], what: str, where: str) -> list[str]:
@@ -39,13 +27,17 @@ def headline(mode: Mode, report: Mapping[str, Any]) -> list[str]:
     aggregate = report["aggregate"]
     held_out = f", {aggregate['held_out']} held out" if aggregate["held_out"] else ""
     first, *others = mode.headline_rates(aggregate)
-    rates = [first, *(rate for rate in others if aggregate[rate.key] is not None)]
+    statistics = [each for each in mode.pooled_statistics(aggregate) if each.in_headline]
+    further: list[Figure | Statistic] = [*others, *statistics]
+    rates = [first, *(rate for rate in further if aggregate[rate.key] is not None)]
     width = max(len(rate.label) for rate in rates)
     return [
+        "{left} (left) against {right} (right)".format_map(report["labels"]),
         f"Pooled over {aggregate['included']:,} pair(s){held_out}: {mode.size(aggregate)}",
         *(_figure(rate, aggregate, width) for rate in rates),
         *aggregate.get("notes", ()),
         *conversion_notes(report),
+        *map(describe_gate, report["gates"]),
     ]
 
 
@@ -59,16 +51,12 @@ def conversion_notes(report: Mapping[str, Any]) -> list[str]:
     if absent := report["absent_recordings"]:
         notes.append(
             f"{len(absent):,} left recording(s) are not in the right file, and count as empty: "
-            f'{_first_few(absent)}; scope = "shared" leaves them out'
+            f'{first_few(absent)}; scope = "shared" leaves them out'
         )
     return notes
 
 
-def _first_few(names: Sequence[str]) -> str:
-    return ", ".join(names[:3]) + ", ..." * (len(names) > 3)
-
-
-def _figure(rate: Rate, aggregate: Mapping[str, Any], width: int) -> str:
+def _figure(rate: Figure | Statistic, aggregate: Mapping[str, Any], width: int) -> str:
     interval = format_interval(aggregate[f"{rate.name}_interval"], rate.unit)
     line = f"{rate.label:{width}}  {format_value(aggregate[rate.key], rate.unit):>9}"
     return f"{line}  (95% interval {interval})" if interval else line
@@ -97,7 +85,7 @@ def problems(report: Mapping[str, Any], entries: list[PairEntry]) -> list[str]:
         lines.append(f"note: {slips} pair(s) were read with warnings, which report.json lists")
     for side in SIDES:
         if unpaired := report["unpaired_files"][side]:
-            names = _first_few(unpaired)
+            names = first_few(unpaired)
             lines.append(f"warning: {len(unpaired)} {side} file(s) have no partner: {names}")
         if words := aggregate[f"unscored_{side}_words"]:
             lines.append(f"note: {words:,} {side} word(s) of unmatched speakers were not scored")

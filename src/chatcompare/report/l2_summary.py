@@ -1,12 +1,11 @@
 """summary.md, and what the terminal says, for an L2 evaluation."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from textwrap import indent
 
 from chatcompare.evaluate.l2.flags import FLAGS
 from chatcompare.evaluate.l2.results import L2XXX, MISSING_MOR, OUTCOMES
+from chatcompare.report import markdown
 from chatcompare.report.l2_counts import (
     CLEAN_GATE,
     DISPATCH_GATE,
@@ -19,8 +18,6 @@ from chatcompare.report.l2_counts import (
 
 _OUTCOME_ORDER = (OUTCOMES[1], OUTCOMES[0], *OUTCOMES[2:])
 _OUTCOME_NAMES = [outcome.title().replace("_", "") for outcome in _OUTCOME_ORDER]
-# An underscore inside a word is safe, and common in file names.
-_MARKUP = re.compile(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])|^[-+]")
 
 
 @dataclass
@@ -69,7 +66,7 @@ def summary_markdown(summary: L2Summary) -> str:
 def _opening(summary: L2Summary) -> str:
     overall = summary.overall
     (_, dispatch), (_, clean), *_ = summary.verdicts()
-    eval_set = _text(summary.eval_set or "none; each file's pair key is its @Languages")
+    eval_set = markdown.text(summary.eval_set or "none; each file's pair key is its @Languages")
     figures = [
         (
             "Dispatch rate",
@@ -87,9 +84,9 @@ def _opening(summary: L2Summary) -> str:
     ]
     return (
         "# Tagging of code-switched words\n\n"
-        f"- Eval set: {eval_set}\n- Transcripts: {_text(summary.input)}\n"
+        f"- Eval set: {eval_set}\n- Transcripts: {markdown.text(summary.input)}\n"
         f"- Files: {overall.files}\n- `@s` words: {overall.words}\n\n"
-        + _table(("Overall", "Value", "Gate", "Verdict"), figures)
+        + markdown.table(("Overall", "Value", "Gate", "Verdict"), figures)
     )
 
 
@@ -125,7 +122,7 @@ def _pairs(pairs: dict[str, Counts]) -> str:
     ]
     return (
         f"## Language pairs\n\nA pair passes with a dispatch rate of at least {DISPATCH_GATE:.0%} "
-        f"and a clean rate of at least {PAIR_CLEAN_GATE:.0%}.\n\n{_table(columns, rows)}"
+        f"and a clean rate of at least {PAIR_CLEAN_GATE:.0%}.\n\n{markdown.table(columns, rows)}"
     )
 
 
@@ -137,7 +134,7 @@ def _flags(overall: Counts) -> str:
     ]
     if not rows:
         return "## Flags\n\nNo word was flagged."
-    table = _table(("Flag", "Words", "Share"), rows)
+    table = markdown.table(("Flag", "Words", "Share"), rows)
     return f"## Flags\n\nThese are hints, not errors. flagged.csv lists the words.\n\n{table}"
 
 
@@ -150,7 +147,7 @@ def _outcomes(overall: Counts) -> str:
     ]
     return (
         f"## Utterance outcomes\n\nUtterances: {total}\n\n"
-        f"{_table(('Outcome', 'Utterances', 'Share'), rows)}\n\n"
+        f"{markdown.table(('Outcome', 'Utterances', 'Share'), rows)}\n\n"
         f"Anomaly rate: {_percent(overall.anomaly_rate, 2)}"
     )
 
@@ -166,21 +163,14 @@ def _anomalies(pairs: dict[str, Counts]) -> str:
         for key, each in sorted(pairs.items(), key=lambda pair: (-pair[1].anomalies, pair[0]))
         if each.anomalies
     ]
-    table = _table(("Pair", "Utterances", *_OUTCOME_NAMES, "Anomaly rate"), rows)
+    table = markdown.table(("Pair", "Utterances", *_OUTCOME_NAMES, "Anomaly rate"), rows)
     return f"## Pairs with anomalies\n\n{table}" if rows else ""
 
 
 def _listing(title: str, lines: list[str]) -> str:
-    return f"## {title}\n\n" + "\n".join(f"- {_text(line)}" for line in lines) if lines else ""
-
-
-def _table(columns: tuple[str, ...], rows: Iterable[Iterable[object]]) -> str:
-    lines = [columns, ["---"] * len(columns), *([_text(str(each)) for each in row] for row in rows)]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
-def _text(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.splitlines()))
+    return (
+        f"## {title}\n\n" + "\n".join(f"- {markdown.text(line)}" for line in lines) if lines else ""
+    )
 
 
 def _percent(rate: float | None, decimals: int) -> str:

@@ -7,8 +7,9 @@ from typing import Any
 import msgspec
 
 from chatcompare.chat.diagnostics import CountedWarning
-from chatcompare.compare.mode import SIDES, Counts, Mode
-from chatcompare.compare.record import PairRecord
+from chatcompare.compare.figures import Counts
+from chatcompare.compare.mode import SIDES, Mode
+from chatcompare.compare.record import PairDetails, PairRecord
 from chatcompare.runs.listing import Source
 from chatcompare.runs.pairing import FilePair
 
@@ -45,6 +46,7 @@ class OpenPair:
     entry: PairEntry
     record: PairRecord
     speaker_rows: list[dict[str, Any]]
+    details: PairDetails
 
 
 def open_pair(
@@ -67,4 +69,4 @@ def open_pair(
             if each.converted
         },
     )
-    return OpenPair(entry, record, rows)
+    return OpenPair(entry, record, rows, record.details(mode))

@@ -6,7 +6,7 @@ import msgspec
 
 from chatcompare.compare.mode import Mode
 from chatcompare.files import open_for_writing, write_bytes
-from chatcompare.report.pair_entry import PairEntry
+from chatcompare.report.pair_entry import OpenPair, PairEntry
 
 _encode = msgspec.json.Encoder().encode
 
@@ -32,11 +32,10 @@ def _pair(entry: PairEntry) -> dict[str, object]:
     }
 
 
-def write_pair_file(folder: str, mode: Mode, entry: PairEntry) -> None:
-    pair = {
-        **entry.files,
-        **entry.converted,
-        "subject": mode.subject,
-        "outcome": msgspec.Raw(entry.outcome),
-    }
-    write_bytes(f"{folder}/pairs/{entry.pair_id}.json", _encode(pair) + b"\n")
+def write_pair_file(folder: str, mode: Mode, pair: OpenPair) -> None:
+    entry = pair.entry
+    keys = {"subject": mode.subject, "outcome": msgspec.Raw(entry.outcome), "details": pair.details}
+    write_bytes(
+        f"{folder}/pairs/{entry.pair_id}.json",
+        _encode({**entry.files, **entry.converted, **keys}) + b"\n",
+    )

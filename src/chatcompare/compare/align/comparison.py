@@ -12,7 +12,8 @@ from chatcompare.compare.align.figures import TIMING_STATES, TOLERANCES_MS
 from chatcompare.compare.align.options import AlignOptions
 from chatcompare.compare.columns import Columns
 from chatcompare.compare.distributions import Histogram, describe_sorted
-from chatcompare.compare.mode import SIDES, Figures
+from chatcompare.compare.figures import Figures
+from chatcompare.compare.mode import SIDES
 from chatcompare.compare.pool import Pool
 from chatcompare.compare.results import Comparison, UnpairableError, add_up
 from chatcompare.compare.sides import Side

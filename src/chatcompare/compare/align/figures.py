@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from chatcompare.compare.mode import SIDES, Counts, Figures, Rate, Suspect
+from chatcompare.compare.figures import Counts, Figures, Rate, Statistic
+from chatcompare.compare.mode import SIDES, Suspect
 from chatcompare.compare.suspects import MIN_WORDS, incomplete
 from chatcompare.schemas import Label, Schema
 
@@ -68,6 +69,19 @@ RATES = (
 HEADLINE = (
     *("within_20_ms", "within_50_ms", "within_100_ms"),
     *("mean_delta", "start_bias", "end_bias", "timed_coverage"),
+)
+
+STATISTICS = tuple(
+    Statistic(
+        "quantile",
+        f"{end}_delta_{name}",
+        f"{end.title()} delta, {name}",
+        end,
+        percent,
+        in_headline=False,
+    )
+    for end in ("start", "end")
+    for name, percent in (("median", 50), ("p95", 95))
 )
 
 _TIME: Schema = {"timing_state": Label, "start_ms": int, "end_ms": int}

@@ -25,6 +25,7 @@ MODE = Mode(
     size_label="Tokens",
     rates=figures.RATES,
     headline=figures.HEADLINE,
+    statistics=lambda sources: figures.STATISTICS,
     suspect=figures.suspect,
     token_columns=figures.TOKEN_COLUMNS,
     summary_token_columns=tuple(figures.SUMMARY_COLUMNS),

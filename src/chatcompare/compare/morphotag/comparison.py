@@ -14,7 +14,7 @@ from chatcompare.compare.morphotag.figures import AXES
 from chatcompare.compare.morphotag.item_keys import ItemKeys
 from chatcompare.compare.morphotag.token_alignment import align_tokens
 from chatcompare.compare.options import Options
-from chatcompare.compare.pool import Pool, cohens_kappa, commonest, confusion_matrix, confusions
+from chatcompare.compare.pool import Pool, commonest, confusion_matrix, confusions
 from chatcompare.compare.results import Comparison, UnpairableError, add_up
 from chatcompare.compare.sides import Side
 from chatcompare.compare.speakers import Speakers, match_speakers
@@ -75,7 +75,6 @@ def describe_pool(pool: Pool) -> dict[str, Any]:
         "axes": {axis: {name: pool.figures[f"{axis}_{name}"] for name in names} for axis in AXES}
     }
     for name in ("pos", "relation"):
-        details[f"{name}_kappa"] = cohens_kappa(pool.labels[name])
         details[f"top_{name}_confusions"] = commonest(confusions(pool.labels[name]))
     return details | {"pos_confusion_matrix": confusion_matrix(pool.labels["pos"])}
 

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from chatcompare.compare.mode import SIDES, Counts, Rate, Suspect
+from chatcompare.compare.figures import Counts, Rate, Statistic
+from chatcompare.compare.mode import SIDES, Suspect
 from chatcompare.compare.suspects import incomplete, little_in_common
 from chatcompare.schemas import Label, Schema
 
@@ -69,6 +70,11 @@ RATES = (
 HEADLINE = (
     *("pos_agreement", "lemma_agreement", "feature_set_agreement", "unlabelled_attachment"),
     *("labelled_attachment", "analysis_agreement", "tokenization_agreement", "pos_coverage"),
+)
+
+STATISTICS = tuple(
+    Statistic("kappa", f"{source}_kappa", f"Cohen's kappa, {label}", source, in_headline=False)
+    for source, label in (("pos", "POS"), ("relation", "relation"))
 )
 
 SUMMARY_COLUMNS: Schema = {

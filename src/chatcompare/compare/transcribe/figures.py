@@ -1,6 +1,7 @@
 """What `transcribe` counts, and what follows from the counts."""
 
-from chatcompare.compare.mode import SIDES, Counts, Figures, Rate, Suspect
+from chatcompare.compare.figures import Counts, Figures, Rate
+from chatcompare.compare.mode import SIDES, Suspect
 from chatcompare.compare.suspects import incomplete, little_in_common
 from chatcompare.schemas import Label, Schema
 

@@ -9,6 +9,8 @@ from chatcompare.compare.modes import MODES
 from chatcompare.errors import InputError
 from chatcompare.files import printable, read_input, read_text
 from chatcompare.formats.registry import CHAT, FORMATS
+from chatcompare.pipeline.comparison.gate_keys import Bounds, Gates, gates_by_mode
+from chatcompare.pipeline.comparison.labels import side_labels
 from chatcompare.pipeline.comparison.option_keys import as_plan_keys, options_of
 from chatcompare.pipeline.comparison.plan_schema import Plan, Side, check_plan
 from chatcompare.pipeline.comparison.planner import ComparisonPlanner
@@ -20,14 +22,19 @@ from chatcompare.runs.manifest_schema import ManifestFile
 from chatcompare.runs.output import check_output
 from chatcompare.runs.pairing import FilePair, PairingRules
 from chatcompare.runs.provenance import UNSPECIFIED, Provenance
-from chatcompare.validation import parse_toml, validate_json
+from chatcompare.validation import parse_toml, validate, validate_json
 
 
-def job_from_plan_file(path: str, modes: Sequence[str], output: str | None = None) -> Job:
-    """`output`, if given, stands in for the plan's."""
+def job_from_plan_file(
+    path: str, modes: Sequence[str], output: str | None = None, **bounds: object
+) -> Job:
+    """`output`, if given, stands in for the plan's. `bounds` add to its gates."""
     place = printable(path)
     plan = check_plan(parse_toml(read_text(path), place), place)
-    job = _job(plan, place, os.path.dirname(path), modes, output)
+    gates = gates_by_mode(plan, modes, place, strict=False)
+    added = gates_by_mode(validate(Bounds, bounds, place), modes, place, strict=True)
+    gates = {mode: gates[mode] + added[mode] for mode in gates}
+    job = _job(plan, place, os.path.dirname(path), gates, output)
     job.settings_files.append(path)
     return job
 
@@ -38,10 +45,11 @@ def job_from_folders(
     """`keys` are a plan's others, as `as_plan_keys` takes them; `place` is where they stood."""
     table = as_plan_keys(keys, left={"artifacts": left}, right={"artifacts": right})
     plan = check_plan(table | {"schema_version": 1, "output": output}, place)
-    return _job(plan, place, "", modes, None)
+    return _job(plan, place, "", gates_by_mode(plan, modes, place, strict=True), None)
 
 
-def _job(plan: Plan, place: str, base: str, modes: Sequence[str], output: str | None) -> Job:
+def _job(plan: Plan, place: str, base: str, gates: dict[str, Gates], output: str | None) -> Job:
+    """`gates` has an entry for each mode to run."""
     left, right = (_side(name, plan, place, base) for name in SIDES)
     left, right = _with_sources(left, right, plan, place)
     if left.provenance.run_id == right.provenance.run_id:
@@ -53,10 +61,22 @@ def _job(plan: Plan, place: str, base: str, modes: Sequence[str], output: str | 
     check_output(output, [side.root.path for side in sides], f"{place}: output")
     is_converted = any(side.reading for side in sides)
     options = {
-        name: options_of(plan, MODES[name], has_converted_side=is_converted) for name in modes
+        name: options_of(plan, MODES[name], has_converted_side=is_converted) for name in gates
     }
+    given = [
+        side.label or side.run_id or (side.manifest and planned.provenance.run_id)
+        for side, planned in zip((plan.left, plan.right), sides, strict=True)
+    ]
+    labels = side_labels(given, [side.root.path for side in sides])
     planner = ComparisonPlanner(
-        options, plan.pairing, plan.token_rows, sides, _pairing_rules(plan, place), output
+        options,
+        gates,
+        labels,
+        plan.pairing,
+        plan.token_rows,
+        sides,
+        _pairing_rules(plan, place),
+        output,
     )
     manifests = [side.pinned.path for side in sides if side.pinned]
     return Job(

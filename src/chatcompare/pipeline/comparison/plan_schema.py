@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 from chatcompare.compare.mode import SIDES
 from chatcompare.compare.modes import MODES
 from chatcompare.compare.options import Flag, SpeakerMap
+from chatcompare.pipeline.comparison.gate_keys import Bounds
 from chatcompare.pipeline.comparison.option_keys import OptionKey, as_plan_keys, with_options
 from chatcompare.pipeline.conversion.settings import FormatKeys, LanguageKey
 from chatcompare.runs.manifest_schema import Identity, RelativePath, SchemaVersion
@@ -36,6 +37,9 @@ Text = Annotated[str, AfterValidator(_not_blank)]
 class Side(FormatKeys):
     artifacts: GivenPath = Field(description="The run's folder, or its one file")
     manifest: GivenPath | None = Field(None, description="A manifest that pins the run")
+    label: Annotated[Identifier | None, Flag(metavar="NAME")] = Field(
+        None, description="The name under which the side is shown"
+    )
     run_id: Identifier | None = Field(None, description="Names the run")
     source_id: Identifier | None = Field(None, description="Names what the run was made from")
     identity: Identity | None = Field(None, description="Who or what made the run")
@@ -78,7 +82,7 @@ class HeldOut(Settings):
     reason: Text
 
 
-class Plan(LanguageKey):
+class Plan(LanguageKey, Bounds):
     """Its own keys. `check_plan` gives one that also has the modes' options."""
 
     schema_version: SchemaVersion

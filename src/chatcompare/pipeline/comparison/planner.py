@@ -14,6 +14,7 @@ from chatcompare.compare.mode import SIDES, Mode
 from chatcompare.compare.modes import MODES
 from chatcompare.compare.options import Options
 from chatcompare.formats.speakers import in_codes
+from chatcompare.pipeline.comparison.gate_keys import Gates
 from chatcompare.pipeline.comparison.option_keys import option_keys
 from chatcompare.pipeline.comparison.sides import PlannedSide
 from chatcompare.pipeline.conversion.cache import Conversion
@@ -61,6 +62,8 @@ class ComparisonReport:
 @dataclass(frozen=True)
 class ComparisonPlanner:
     options: dict[str, Options]  # By mode.
+    gates: dict[str, Gates]  # By mode.
+    labels: dict[str, str]  # By side.
     pairing: str
     token_rows: str
     sides: tuple[PlannedSide, PlannedSide]
@@ -120,6 +123,8 @@ class ComparisonPlanner:
 
         heading = {
             "subject": mode.subject,
+            "labels": self.labels,
+            "gates": self.gates[mode.name],
             "pairing": self.pairing,
             "options": self._shown_options(mode),
             "manifests": manifests,

@@ -5,7 +5,7 @@ from typing import Any
 
 from chatcompare.compare.mode import Mode
 from chatcompare.compare.record import decode_record
-from chatcompare.errors import BAD_INPUT
+from chatcompare.errors import BAD_INPUT, CHECK_FAILED
 from chatcompare.pipeline.model import Run
 from chatcompare.report.comparison_writer import write_comparison
 from chatcompare.report.headline import headline, problems
@@ -29,9 +29,10 @@ def publish_comparison(
     )
     report, entries = write_comparison(folder, mode, heading, opened)
     unpairable = report["aggregate"]["unpairable"]
+    failed = any(not gate["passed"] for gate in report["gates"])
     return Findings(
         headline(mode, report),
         problems(report, entries),
         {"unpairable": unpairable},
-        BAD_INPUT if unpairable else 0,
+        BAD_INPUT if unpairable else CHECK_FAILED if failed else 0,
     )

@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from chatcompare.chat.diagnostics import WARNINGS
-from chatcompare.compare.mode import Mode, Rate
-from chatcompare.report.headline import format_value
+from chatcompare.compare.figures import Figure
+from chatcompare.compare.mode import Mode
 from chatcompare.report.page.document import PLAIN_ROWS, Summary, document
 from chatcompare.report.page.embedding import clipped, listing
 from chatcompare.report.page.evidence import ID_LENGTH, shared_evidence
 from chatcompare.report.page.pooled import Report, files_left_out, pooled_figures, settings
 from chatcompare.report.page.rates import cards, describe_mode, row_counts
 from chatcompare.report.pair_entry import PairEntry
+from chatcompare.report.values import format_value
 
 AGREEMENT_ONLY = "These figures measure agreement. They do not say which side is right."
 
@@ -66,7 +67,7 @@ def render_run(mode: Mode, report: Report, entries: list[PairEntry], folder: str
 
 
 def _by_divergence(
-    lead: Rate, compared: list[PairEntry]
+    lead: Figure, compared: list[PairEntry]
 ) -> tuple[list[PairEntry], list[float | None]]:
     """Most divergent first, with the leading rate of each. An undefined one comes last."""
     rates = [lead.of(entry.counts or {}) for entry in compared]
@@ -98,7 +99,7 @@ def _rows(counts: list[str], entries: list[PairEntry]) -> Iterator[Sequence[obje
 
 
 def _plain_table(
-    rate: Rate, included: list[PairEntry], rates: list[float | None]
+    rate: Figure, included: list[PairEntry], rates: list[float | None]
 ) -> list[list[str]]:
     return [
         ["Most divergent pairs", rate.label],

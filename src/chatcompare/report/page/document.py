@@ -42,7 +42,7 @@ def document(summary: Summary, scripts: tuple[str, ...], data: object) -> bytes:
         subtitle=_text(summary.subtitle),
         cards="".join(map(_card, summary.cards)),
         note=_text(summary.note),
-        plain_table=_table(summary.plain_table),
+        plain_table=table(summary.plain_table),
     )
     return b"".join(
         [
@@ -51,6 +51,15 @@ def document(summary: Summary, scripts: tuple[str, ...], data: object) -> bytes:
             f"</script>\n<script>{script}</script>\n</body>\n</html>\n".encode(),
         ]
     )
+
+
+def static_document(title: str, body: str) -> bytes:
+    """`body` is HTML."""
+    style, style_hash = _joined(("page.css",))
+    template, _ = _joined(("static.html",))
+    return template.format(
+        style=style, style_hash=style_hash, title=_text(title), body=body
+    ).encode()
 
 
 @cache
@@ -78,7 +87,7 @@ def _card(card: Card) -> str:
     )
 
 
-def _table(rows: Sequence[Sequence[str]]) -> str:
+def table(rows: Sequence[Sequence[str]]) -> str:
     def line(tag: str, cells: Iterable[str]) -> str:
         return f"<tr>{''.join(f'<{tag}><bdi>{_text(each)}</bdi></{tag}>' for each in cells)}</tr>\n"
 

@@ -7,7 +7,6 @@ from msgspec import Raw
 
 from chatcompare.evaluate.l2.flags import FLAGS
 from chatcompare.evaluate.l2.results import OUTCOMES
-from chatcompare.report.headline import format_value
 from chatcompare.report.l2_counts import (
     CLEAN_GATE,
     DISPATCH_GATE,
@@ -18,6 +17,7 @@ from chatcompare.report.l2_counts import (
 from chatcompare.report.l2_summary import L2Summary
 from chatcompare.report.page.document import PLAIN_ROWS, Card, Summary, document
 from chatcompare.report.page.embedding import embedded, listing
+from chatcompare.report.values import format_value
 from chatcompare.table_files import FORMULA
 
 _WORD_BYTES = 2_000_000

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sized
 from typing import Any
 
-from chatcompare.compare.mode import SIDES, Mode, Rate
+from chatcompare.compare.figures import Figure
+from chatcompare.compare.mode import SIDES, Mode
 from chatcompare.report.page.embedding import listing
 
 _SUSPECT_BYTES = 500_000
@@ -18,7 +19,7 @@ def pooled_figures(mode: Mode, aggregate: Report) -> dict[str, object]:
     return {key: _bounded(mode, rates, key, value) for key, value in aggregate.items()}
 
 
-def _bounded(mode: Mode, rates: list[Rate], key: str, value: Any) -> object:
+def _bounded(mode: Mode, rates: list[Figure], key: str, value: Any) -> object:
     if key == "suspect_pairs":
         return listing(value, len(value), _SUSPECT_BYTES)
     if key.startswith("top_"):
