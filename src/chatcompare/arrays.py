@@ -1,7 +1,7 @@
 """Small tools for the flat integer arrays that hold transcripts."""
 
 from array import array
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from itertools import pairwise
 from operator import itemgetter
 from typing import Any, Generic, TypeVar
@@ -144,3 +144,8 @@ def count_values(values: Ints) -> tuple[Ints, Ints]:
 
 def slices(values: list[Value], bounds: Ints) -> list[list[Value]]:
     return [values[start:stop] for start, stop in pairwise(bounds.tolist())]
+
+
+def as_rows(columns: Mapping[str, Ints]) -> list[dict[str, int]]:
+    rows = np.stack(list(columns.values()), axis=1).tolist()
+    return [dict(zip(columns, row, strict=True)) for row in rows]

@@ -1,7 +1,7 @@
 """Works out which lexemes each group and each bracket code covers."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby
 from operator import itemgetter
 
@@ -15,12 +15,13 @@ from chatcompare.limits import MAX_GROUP_DEPTH
 
 _IS_CODE = byte_table(*CODE_KINDS)
 _IS_ANNOTATABLE = byte_table(*WORD_KINDS, Kind.EVENT, Kind.STRAY)
-_HIDES_FROM_MOR = byte_table(Kind.RETRACE, Kind.EXCLUDE, Kind.REPLACEMENT)
 # A code reaches past these to its item. A closing bracket is here for when it is unmatched.
 _IS_TRANSPARENT = byte_table(*CODE_KINDS, Kind.TARGET, Kind.MARK, Kind.BULLET, Kind.CLOSE)
 _OPEN, _REPLACEMENT, _SWITCH = int(Kind.OPEN), int(Kind.REPLACEMENT), int(Kind.SWITCH)
 _TARGET = Kind.TARGET
 _NO_ITEM = -1
+
+_kind_table = cache(byte_table)
 
 
 class Scopes:
@@ -59,6 +60,14 @@ class Scopes:
     def switches(self) -> Iterator[tuple[int, int]]:
         """The same for each `[@s]`."""
         return self._spans(_SWITCH)
+
+    def covered_by(self, *kinds: Kind) -> Ints:
+        """The positions that codes of these kinds apply to."""
+        chosen = _kind_table(*kinds).take(self._code_kinds)
+        starts, ends = self._starts[chosen], self._codes[chosen]
+        # Stacked codes carry on where the last one stopped, which keeps this linear.
+        starts[1:] = np.where(starts[1:] == starts[:-1], ends[:-1], starts[1:])
+        return ranges(starts, ends - starts)
 
     def _spans(self, kind: int) -> Iterator[tuple[int, int]]:
         chosen = self._code_kinds == kind
@@ -116,11 +125,7 @@ class Scopes:
         return np.where(_IS_ANNOTATABLE.take(kinds.take(lasts)), lasts, group_starts.take(lasts))
 
     def _outside_mor(self, kinds: Ints) -> Ints:
-        hides = _HIDES_FROM_MOR.take(self._code_kinds)
-        starts, ends = self._starts[hides], self._codes[hides]
-        # Stacked codes carry on where the last one stopped, which keeps this linear.
-        starts[1:] = np.where(starts[1:] == starts[:-1], ends[:-1], starts[1:])
-        hidden = ranges(starts, ends - starts)
+        hidden = self.covered_by(Kind.RETRACE, Kind.EXCLUDE, Kind.REPLACEMENT)
         if orphaned := [code for code in self.stranded if kinds[code] == _REPLACEMENT]:
             listed = kinds.tobytes()
             targets = [target for code in orphaned for target in targets_of(listed, code)]

@@ -35,6 +35,7 @@ class PairRecord(Struct):
     histograms: dict[str, bytes] = {}
     evidence: bytes = b""  # Compressed JSON Lines, one for each `Passage`.
     tokens: bytes | None = None  # A compressed Arrow record batch.
+    for_view: bytes = b""  # JSON.
 
     @property
     def unpacked_bytes(self) -> int:
@@ -112,6 +113,7 @@ def record_of(found: Comparison | UnpairableError) -> PairRecord:
         histograms=found.histograms,
         evidence=tables.compressed(_encode_lines(found.passages)) if found.passages else b"",
         tokens=None if found.tokens is None else tables.pack_batch(found.tokens),
+        for_view=b"" if found.for_view is None else msgspec.json.encode(found.for_view),
     )
 
 

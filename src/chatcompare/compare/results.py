@@ -70,6 +70,7 @@ class Comparison:
     tokens: pa.RecordBatch | None = None  # With the mode's `token_schema`.
     labels: dict[str, dict[str, int]] = field(default_factory=dict)  # By "left\tright".
     histograms: dict[str, bytes] = field(default_factory=dict)  # Each a packed `Histogram`.
+    for_view: dict[str, Any] | None = None  # What the page draws of the pair. Keep it under 15 KB.
     warnings: dict[str, list[CountedWarning]] = field(default_factory=dict)  # Not set by a mode.
 
 

@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from chatcompare.arrays import Ints
-from chatcompare.compare.assignment import Candidates, Costs, best_assignment, fewest_edits
+from chatcompare.compare.assignment import Candidates, Cell, Costs, best_assignment, fewest_edits
 from chatcompare.compare.mode import UNSCORED
 from chatcompare.compare.options import Options
 from chatcompare.compare.results import SpeakerRow, UnpairableError
 from chatcompare.compare.sides import FileSide, Side
 
 UNKNOWN_ROLE = "unknown"
+NO_PARTNER = -1
 
 _NO_TOKENS = slice(0, 0)
 _ANONYMOUS = re.compile(r"\d+|[^\W\d_]|(?:PAR|PA|P|S|SP|SPK|SPKR|SPEAKER|CH|CHANNEL)[-_]?\d+", re.I)
@@ -61,6 +62,24 @@ class Speakers:
             for file, code in zip(self.files, (left, right), strict=True)
         )
         return SpeakerPair(left, right, on_left, on_right)
+
+    def numbers(self) -> list[Cell]:
+        """The numbers of the `scored` pairs' speakers, or `NO_PARTNER`."""
+        left, right = (
+            {code: number for number, code in enumerate(file.spans, file.first_speaker)}
+            for file in self.files
+        )
+        return [
+            (left.get(pair.left or "", NO_PARTNER), right.get(pair.right or "", NO_PARTNER))
+            for pair in self.scored
+        ]
+
+    def is_paired_by_code(self, options: Options) -> bool:
+        return (
+            not self.is_explicit
+            and options.speakers != "infer"
+            and any(one == other and not is_anonymous(one) for one, other in self.map.items())
+        )
 
     def describe(self) -> dict[str, object]:
         alone = self.unmatched

@@ -19,6 +19,7 @@ def write_review(folder: str, mode: Mode, pair: OpenPair) -> None:
         "evidence_only": True,
         "subject": mode.subject,
         **(outcome if record.reason else {"outcome": "compared", **record.warnings_by_key()}),
+        **({"for_view": msgspec.Raw(record.for_view)} if record.for_view else {}),
         "difference_count": (count := lines.count(b"\n")),
     }
     start = _encode(top).removesuffix(b"}") + b',"differences":[\n'

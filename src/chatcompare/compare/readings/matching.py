@@ -14,7 +14,7 @@ from chatcompare.compare.readings.choices import CHOSEN, ENDLESS, OPTIONAL
 from chatcompare.compare.readings.scoring import Scoring
 from chatcompare.compare.readings.speech import Speech, read_speech
 from chatcompare.compare.readings.words import NO_WORD
-from chatcompare.compare.speakers import Speakers, candidates, is_anonymous, match_speakers
+from chatcompare.compare.speakers import Speakers, candidates, match_speakers
 
 NOBODY = NO_WORD
 
@@ -35,7 +35,7 @@ class MatchedWords:
         self._costs = _ReadingCosts(left, right)
         self._options = options
         self.speakers = match_speakers(left.side, right.side, options, self._costs)
-        pairs = [_numbered(each) if isinstance(each, Speakers) else [] for each in self.speakers]
+        pairs = [each.numbers() if isinstance(each, Speakers) else [] for each in self.speakers]
         self._cells = list(chain.from_iterable(pairs))
         # The left and the right speaker, or NOBODY, of each scored pair; and each file's first.
         self.pairs = np.array(self._cells, np.intp).reshape(-1, 2).T
@@ -104,12 +104,7 @@ class MatchedWords:
 
     def _is_paired_by_code(self, file: int) -> bool:
         speakers = self.speakers[file]
-        return (
-            isinstance(speakers, Speakers)
-            and not speakers.is_explicit
-            and self._options.speakers != "infer"
-            and any(one == other and not is_anonymous(one) for one, other in speakers.map.items())
-        )
+        return isinstance(speakers, Speakers) and speakers.is_paired_by_code(self._options)
 
 
 def match_words(
@@ -120,17 +115,6 @@ def match_words(
         read_speech(right, scoring, is_left=False),
         options,
     )
-
-
-def _numbered(speakers: Speakers) -> list[Cell]:
-    left, right = (
-        {code: number for number, code in enumerate(file.spans, file.first_speaker)}
-        for file in speakers.files
-    )
-    return [
-        (left.get(pair.left or "", NOBODY), right.get(pair.right or "", NOBODY))
-        for pair in speakers.scored
-    ]
 
 
 class _ReadingCosts(Costs):
