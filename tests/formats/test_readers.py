@@ -128,6 +128,12 @@ def test_whisperx_words_may_lack_times_and_speakers(tmp_path):
     ]
 
 
+def test_whisper_joins_only_what_the_segments_text_joins(tmp_path):
+    words = [{"word": word} for word in (" est", "-ce", "vrai")]
+    result = json.dumps([{"text": " est-ce vrai", "words": words}])
+    assert lines(tmp_path, "a.json", result) == ["*PAR0: est-ce vrai ."]
+
+
 def test_whisper_keeps_the_times_of_unspaced_words(tmp_path):
     texts = [" OK", "你", "好。"]
     words = [{"text": text, "start": n, "end": n + 1} for n, text in enumerate(texts)]

@@ -60,7 +60,7 @@ def read(source: SourceFile) -> Recordings:
 
 
 def _is_unsorted(times: Ints) -> bool:
-    """Words that merely overlap are in the order in which they were said, whichever starts first."""
+    """Words that merely overlap are in the order of speech, whichever starts first."""
     starts, ends = times[times[:, 0] != UNTIMED].T
     return bool(((ends[1:] <= starts[:-1]) & (starts[1:] < starts[:-1])).any())
 

@@ -41,8 +41,9 @@ def read(source: SourceFile) -> Recordings:
         words = list(map(add, before, words))
     recording = Recording(list(map(add, words, column("punctuation"))))
     recording.segments = [
-        turn._replace(speaker=NO_SPEAKER) if turn.speaker == _UNKNOWN_SPEAKER else turn
+        turn._replace(speaker=NO_SPEAKER if name == _UNKNOWN_SPEAKER else name)
         for turn in speaker_turns(column("speaker"))
+        for name in (turn.speaker.strip(),)
     ]
     if any(starts := column("ts")):
         seconds = (

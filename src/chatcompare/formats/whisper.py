@@ -54,7 +54,7 @@ def read(source: SourceFile) -> Recordings:
     for index, (segment, span) in enumerate(zip(result.segments, spans.tolist(), strict=True)):
         speaker = NO_SPEAKER if segment.speaker is None else str(segment.speaker)
         if segment.words:
-            words = _whole_words(source, index, segment.words)
+            words = _whole_words(source, index, segment.words, segment.text)
             recording.tokens += [word.word or "" for word in words]
             seconds += [(word.start, word.end) for word in words]
             turns = _turns(words, speaker)
@@ -92,7 +92,9 @@ def _times(source: SourceFile, seconds: list[tuple[float | None, float | None]])
     return milliseconds(np.where(values < 0, 0, values))
 
 
-def _whole_words(source: SourceFile, index: int, pieces: list[_Word]) -> list[_Word]:
+def _whole_words(
+    source: SourceFile, index: int, pieces: list[_Word], said: str | None
+) -> list[_Word]:
     """Where words start with a space, one that has none continues the last: ` 3`, `.5`, `%`."""
     texts = [piece.text if piece.word is None else piece.word for piece in pieces]
     if None in texts:
@@ -102,7 +104,7 @@ def _whole_words(source: SourceFile, index: int, pieces: list[_Word]) -> list[_W
     words: list[_Word] = []
     for piece, text in zip(pieces, texts, strict=True):
         piece.word = text
-        if is_spaced and text and text[0] != " " and words and _joins(words[-1].word or "", text):
+        if is_spaced and text and text[0] != " " and words and _joins(words[-1], text, said):
             words[-1].word = f"{words[-1].word}{text}"
             words[-1].end = piece.end
         else:
@@ -110,8 +112,10 @@ def _whole_words(source: SourceFile, index: int, pieces: list[_Word]) -> list[_W
     return words
 
 
-def _joins(word: str, piece: str) -> bool:
-    return not _UNSPACED.search(word[-1:] + piece[0])
+def _joins(before: _Word, piece: str, said: str | None) -> bool:
+    """The segment's text, if it has one, must show them joined."""
+    word = (before.word or "").strip()
+    return not _UNSPACED.search(word[-1:] + piece[0]) and (not said or word + piece in said)
 
 
 def _turns(words: list[_Word], segment_speaker: str) -> list[Segment]:
