@@ -98,9 +98,10 @@ def check_mirrored(there, back):
     assert there["left_warnings"] == back["right_warnings"]
     assert there.get("start_deltas") == back.get("start_deltas")
     if "matches" in (totals := there.get("totals", {})):
-        kept = totals["matches"] + totals["substitutions"]
-        assert kept + totals["deletions"] == totals["left_words"] == back["totals"]["right_words"]
-        assert kept + totals["insertions"] == totals["right_words"] == back["totals"]["left_words"]
+        changed = totals["substitutions"] + totals["deletions"] + totals["insertions"]
+        assert changed == totals["wer_numerator"]
+        assert totals["left_words"] == back["totals"]["right_words"]
+        assert totals["right_words"] == back["totals"]["left_words"]
         assert totals["cwer_numerator"] <= totals["wer_numerator"] <= totals["indel_numerator"]
 
 

@@ -65,6 +65,8 @@ class Choices:
         start = len(self.forms)
         ordered = sorted(readings, key=_required)
         shortest = _required(ordered[0])
+        # A word that may be left out is left out rather than substituted.
+        preferred = () if () in readings else readings[0]
         for reading in ordered:
             tokens, before = reading or self._nothing, len(self.forms) - start
             for place, token in enumerate(tokens, 1):
@@ -75,9 +77,7 @@ class Choices:
                 self.others.append(place if before and place == len(tokens) else 0)
                 self.is_inner.append(place < len(tokens))
             self.excess.extend([_required(reading) - shortest] * len(tokens))
-            self.prices.extend(
-                [(ordered[0] == readings[0]) - (reading == readings[0])] * len(tokens)
-            )
+            self.prices.extend([(ordered[0] == preferred) - (reading == preferred)] * len(tokens))
         self.starts.append(start)
         self.sizes.append(len(self.forms) - start)
         self.shortest.append(shortest)

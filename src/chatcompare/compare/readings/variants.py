@@ -28,14 +28,17 @@ _INNER_PLUS = re.compile(r"(?<!&)\+")
 _CAPITALS = re.compile(r"([A-Z]{2,6})('?s)?")
 _CUT_OFF = re.compile(r".*[^\W\d_]'?-+")
 _CLOSING_DIGITS = re.compile(r"(.*\D)(\d+)")
-_BREATH = re.compile(r"h+", re.I)
+_STUTTER = re.compile(r"↫([^↫]+)↫")  # False starts of the word, as in `↫b-b↫boy`.
+_MOST_STARTS = 8
+NOISE = "(?i:h+|tk|tch|pt|mt)"  # Breaths and clicks, as conversation analysis spells them.
+_IN_CONTEXT = re.compile(rf"\d|-$|^{NOISE}$")
 _INHALATION = "∙"
 _LITERAL = "⟦"  # In such a word, no character is CHAT notation.
 
 
 def depends_on_context(text: str) -> bool:
-    """Whether a word may be a number, or a cut-off or a breath of conversation analysis."""
-    return re.search(r"\d|-$|^[hH]+$", text) is not None
+    """Whether a word may be a number, or a cut-off or a noise of conversation analysis."""
+    return _IN_CONTEXT.search(text) is not None
 
 
 def language_of(code: str) -> str:
@@ -70,11 +73,16 @@ class Variants:
             wordings.append(ending.groups())
         if is_cut_off and (has_spelling or context.is_ca):
             wordings += [(word.rstrip("-"),), ()]
-        if _BREATH.fullmatch(word) and (context.is_ca or _INHALATION in lexeme.written):
+        if re.fullmatch(NOISE, word) and (context.is_ca or _INHALATION in lexeme.written):
             wordings.append(())
         if has_spelling and (letters := _CAPITALS.fullmatch(lexeme.text)):
             *first, last = list(letters[1].lower())
             wordings.append((*first, last + (letters[2] or "")))
+        if stutter := _STUTTER.match(lexeme.written):
+            starts = tuple(filter(None, _folded(stutter[1], lexeme).split("-")))[:_MOST_STARTS]
+            wordings += [
+                starts[first:] + wording for wording in wordings for first in range(len(starts))
+            ]
         if "fillers" in self._scoring.normalize and lexeme.kind is Kind.FILLER:
             wordings.append(())
         return self._extended(wordings, language, rule_language)

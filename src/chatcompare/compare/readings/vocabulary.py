@@ -24,7 +24,13 @@ from chatcompare.compare.readings.choices import (
 )
 from chatcompare.compare.readings.scoring import Scoring
 from chatcompare.compare.readings.units import split_word
-from chatcompare.compare.readings.variants import Context, Variants, Wording, depends_on_context
+from chatcompare.compare.readings.variants import (
+    NOISE,
+    Context,
+    Variants,
+    Wording,
+    depends_on_context,
+)
 
 MOST_WORDS_UNINTELLIGIBLE = 10
 
@@ -35,7 +41,7 @@ BY_CONTEXT = -3
 EXPANDED = -4
 
 _ANY_WORD = lexemes.MOR_WORD | lexemes.SLOT
-_PLAIN = re.compile(r"(?![hH]+$)[A-Za-z][A-Za-z']*")
+_PLAIN = re.compile(rf"(?!{NOISE}$)[A-Za-z][A-Za-z']*")
 _INTERPOSED = re.compile(r"&\*([^:]+):(.+)")
 
 
