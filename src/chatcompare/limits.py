@@ -9,6 +9,7 @@ MAX_WORDS_AND_MARKS = 1_000_000  # On its main tiers.
 MAX_LINE_BYTES = MEGABYTE
 MAX_GROUP_DEPTH = 100
 MAX_SPEAKERS = 500
+MAX_RECORDINGS = 200_000  # In one CTM, STM or RTTM file.
 
 
 def megabytes(size: int) -> str:

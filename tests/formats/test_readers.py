@@ -218,6 +218,8 @@ def test_speakers_stay_distinct_and_keep_their_names(tmp_path):
         ("a.srt", SAMPLES["a.srt"].replace("03,000 -->", "03,000 ->"), "a.srt:7: "),
         ("a.srt", "just words\n", "a.srt:1: a cue must have a timing line"),
         ("a.txt", b"ok\ncaf\xe9\n", "a.txt:2: the file is not UTF-8"),
+        ("a.txt", "a " * 1_000_001, "more words than the limit of 1,000,000"),
+        ("a.ctm", "\n" * 5_000_001, "more lines than the limit of 5,000,000"),
         ("a.eaf", "<a>\n<b></a>", "a.eaf:2: this is not XML"),
         ("a.eaf", eaf(('TIER_ID="t"', [(5, 2, "a")])), "tier 't': 5 to 2 ms"),
         ("a.TextGrid", "words", "a.TextGrid:1: this is not a TextGrid"),

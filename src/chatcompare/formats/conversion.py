@@ -7,6 +7,7 @@ from typing import NamedTuple
 from chatcompare.formats.languages import UNDETERMINED, chat_language
 from chatcompare.formats.recording import WHOLE_FILE, Reader, Recording, SourceFile
 from chatcompare.formats.writer import ChatWriter
+from chatcompare.limits import MAX_RECORDINGS, MAX_WORDS_AND_MARKS
 
 
 class Converted(NamedTuple):
@@ -25,7 +26,13 @@ class Converter:
 
     def convert(self, path: str, name: str, data: bytes) -> list[Converted]:
         """`name` stands for the file in messages. Raises `FormatError`."""
-        recordings = self._read(SourceFile(name, path, data, self._tiers))
+        source = SourceFile(name, path, data, self._tiers)
+        recordings = self._read(source)
+        if len(recordings) > MAX_RECORDINGS:
+            raise source.error(None, f"it has more recordings than the limit of {MAX_RECORDINGS:,}")
+        if any(len(each.tokens) > MAX_WORDS_AND_MARKS for each in recordings.values()):
+            cause = f"a recording has more words than the limit of {MAX_WORDS_AND_MARKS:,}"
+            raise source.error(None, cause)
         converted = []
         for key, recording in (recordings or {WHOLE_FILE: Recording()}).items():
             if (stated := recording.language) and not (self._language or chat_language(stated)):

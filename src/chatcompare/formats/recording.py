@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from chatcompare.arrays import Ints
 from chatcompare.errors import InputError
+from chatcompare.limits import MAX_ITEMS
 
 UNTIMED = -1
 # Over a year. A larger time is a slip, such as a date or samples in place of seconds.
@@ -46,7 +47,11 @@ class SourceFile:
             raise self.error(line, "the file is not UTF-8 text; save it as UTF-8")
         if "\x1b" in text:
             text = _COLOUR_CODE.sub("", text)
-        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if len(text) > MAX_ITEMS and text.count("\n") > MAX_ITEMS:
+            raise self.error(None, f"it has more lines than the limit of {MAX_ITEMS:,}")
+        return text
 
     def error(self, line: int | None, cause: str) -> FormatError:
         return FormatError(self.name, line or 0, cause)
