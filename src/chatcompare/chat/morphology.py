@@ -1,6 +1,7 @@
 """Fits %mor items and %gra entries to a transcript's Mor-domain words."""
 
 from collections.abc import Sequence
+from copy import copy
 from enum import IntEnum
 
 import numpy as np
@@ -31,6 +32,9 @@ class Morphology:
     For each word: `positions`, `utterances`, `items` (numbers in `tagset`) and `first_chunks`.
     For each chunk of the file: `heads` (a chunk, or -1 at a root) and `relations`.
     For each utterance: `states`. Chunks of a %mor tier lie together, its terminator's last.
+
+    It has only the words in scope. A head may be another, so `whole` has them all, and `in_whole`
+    gives each word's index there.
     """
 
     def __init__(
@@ -55,8 +59,10 @@ class Morphology:
         if dependencies_of is None or len(dependencies_of):
             entries = entries_of(layout, [LABELS[each].dependencies for each in tiers])
             self._read_gra(layout.tiers(entries, dependencies_of))
+        self.whole = copy(self)
+        self.in_whole = where(transcript.roles.take(self.positions))
         if transcript is not whole:
-            self._keep(transcript.roles.take(self.positions) != 0)
+            self._keep(self.in_whole)
 
     def _read_mor(self, tiers: Tiers) -> None:
         tokens = self.tagset.encode_mor(tiers.texts)
@@ -109,7 +115,7 @@ class Morphology:
         self.heads = np.full(chunks_before[-1] + 1, -1)
         self.relations = np.zeros(chunks_before[-1] + 1, np.intp)
 
-    def _keep(self, words: Bools) -> None:
+    def _keep(self, words: Ints) -> None:
         self.positions, self.utterances = self.positions[words], self.utterances[words]
         self.items, self.first_chunks = self.items[words], self.first_chunks[words]
 
