@@ -59,7 +59,7 @@ class Morphology:
         if dependencies_of is None or len(dependencies_of):
             entries = entries_of(layout, [LABELS[each].dependencies for each in tiers])
             self._read_gra(layout.tiers(entries, dependencies_of))
-        self.whole = copy(self)
+        self.whole: Morphology = copy(self)
         self.in_whole = where(transcript.roles.take(self.positions))
         if transcript is not whole:
             self._keep(self.in_whole)

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from chatcompare.arrays import Ints, look_up
+from chatcompare.arrays import Ints, ending_in, look_up, where
 from chatcompare.chat import tagset as tags
 from chatcompare.chat.diagnostics import LINE_BITS
 from chatcompare.chat.layout import Layout
@@ -52,9 +52,10 @@ def entries_of(layout: Layout, labels: Sequence[tuple[str, ...]]) -> Ints:
     return np.sort(np.concatenate(found))
 
 
-def tagsets_of(tagset: Tagset, items: Ints, files: Ints, file_count: int) -> list[TagsetName]:
-    """Which tagset most of each file's items are of, or "" if they do not tell."""
-    leanings = np.bincount(files, look_up(tagset.leanings, items), file_count).tolist()
+def tagsets_of(tagset: Tagset, items: Ints, bounds: Ints) -> list[TagsetName]:
+    """Which tagset most of each file's run of items are of, or "" if they do not tell."""
+    sums = np.concatenate(([0], look_up(tagset.leanings, items).cumsum()))
+    leanings = np.diff(sums.take(bounds)).tolist()
     return ["UD" if each > 0 else "legacy" if each < 0 else "" for each in leanings]
 
 
@@ -63,6 +64,5 @@ def tagsets_on(transcript: LexedTiers, tiers: Sequence[TaggingTier]) -> list[Tag
     layout, tagset = transcript.layout, transcript.lexicon.table(Tagset, Tagset)
     entries = entries_of(layout, [LABELS[tier].tags for tier in tiers])
     items = tagset.encode_mor(layout.bodies(entries))
-    tier_at = (look_up(tagset.kinds, items) == tags.START).cumsum() - 1
-    files = layout.lines.take(entries.take(tier_at)) >> LINE_BITS
-    return tagsets_of(tagset, items, files, len(tiers))
+    starts = ending_in(where(look_up(tagset.kinds, items) == tags.START), len(items))
+    return tagsets_of(tagset, items, starts.take(entries.searchsorted(layout.file_entries)))

@@ -21,6 +21,8 @@ FILE_COLUMNS: Schema = {"pair_id": Label, "left_artifact": Label, "right_artifac
 SPEAKER_COLUMNS: Schema = {"left_speaker": Label, "right_speaker": Label}
 # Every mode has these counts: the words of speakers whom an explicit map leaves out.
 UNSCORED = ("unscored_left_words", "unscored_right_words")
+# And these, for a whole pair: the Mor-domain words that `scope` and `gems` leave out.
+OUT_OF_SCOPE = ("left_words_out_of_scope", "right_words_out_of_scope")
 
 
 class Suspect(NamedTuple):
@@ -80,7 +82,7 @@ class Mode:
 
     @cached_property
     def counts(self) -> tuple[str, ...]:
-        return (*self.own_counts, *UNSCORED)
+        return (*self.own_counts, *UNSCORED, *OUT_OF_SCOPE)
 
     @cached_property
     def _keyed_rates(self) -> list[tuple[str, Figure]]:
@@ -110,7 +112,7 @@ class Mode:
 
     @cached_property
     def speaker_counts(self) -> list[str]:
-        return [name for name in self.counts if name not in self.pair_counts]
+        return [name for name in self.counts if name not in (*self.pair_counts, *OUT_OF_SCOPE)]
 
     @cached_property
     def speaker_rates(self) -> list[Figure]:

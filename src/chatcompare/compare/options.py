@@ -54,6 +54,13 @@ class Options(Settings):
     speakers: Literal["codes", "infer"] = Field(
         "codes", description="infer pairs speakers by their words even where their codes are equal"
     )
+    scope: Literal["all", "shared"] = Field(
+        "all",
+        description="shared scores only the stretch that both sides cover",
+    )
+    gems: Annotated[Unordered[Identifier], Flag("--gem", "NAME")] = Field(
+        [], description="Score only these gems of the left, and their matches on the right"
+    )
     # A run-wide map may name speakers of other pairs.
     skip_absent_speakers: Annotated[bool, Key(None)] = False
     # Whether a side is not CHAT, and so was made independently of the other.

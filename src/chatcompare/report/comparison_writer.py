@@ -13,6 +13,7 @@ from chatcompare.report.page.comparison import render_run
 from chatcompare.report.pair_entry import OpenPair, PairEntry
 from chatcompare.report.report_file import write_pair_file, write_report
 from chatcompare.report.review_file import write_review
+from chatcompare.report.scope_text import with_scope
 
 # These bound the memory, and are the size of a row group of tokens.parquet.
 _BYTES_AT_ONCE = 1 << 24
@@ -35,7 +36,7 @@ def write_comparison(
                 aggregator.add(pair)
                 write_pair_file(folder, mode, pair)
                 write_review(folder, mode, pair)
-    report = {**heading, "aggregate": aggregator.describe()}
+    report = {**heading, "aggregate": with_scope(aggregator.describe(), heading)}
     report["gates"] = judge_gates(report, entries)
     write_report(folder, report, entries)
     write_pairs(folder, mode, entries)

@@ -90,6 +90,8 @@ def problems(report: Mapping[str, Any], entries: list[PairEntry]) -> list[str]:
         if words := aggregate[f"unscored_{side}_words"]:
             lines.append(f"note: {words:,} {side} word(s) of unmatched speakers were not scored")
     lines += some(suspects, "such pairs", "report.json")
+    advice = (each["advice"] for each in aggregate["suspect_pairs"] if "advice" in each)
+    lines += [f"note: {each}" for each in dict.fromkeys(advice)]
     if suspects:
         lines.append(
             "note: they are still counted; report.html has the plan lines that hold them out"

@@ -4,7 +4,7 @@ import os
 
 from chatcompare.compare.mode import Engine, Mode
 from chatcompare.compare.morphotag import figures
-from chatcompare.compare.options import Options
+from chatcompare.compare.morphotag.options import MorphotagOptions
 
 
 def _engine() -> Engine:
@@ -19,7 +19,7 @@ MODE = Mode(
     purpose="compare %mor and %gra",
     version=2,
     table="morphotag",
-    options=Options,
+    options=MorphotagOptions,
     engine=_engine,
     own_counts=figures.COUNTS,
     size_label="Tokens",

@@ -11,6 +11,7 @@ from chatcompare.compare.columns import NO_TOKEN, of_tokens
 from chatcompare.compare.sides import Side
 
 _ROOT = -1
+OUT_OF_SCOPE = -2  # In place of the column of a head that is not scored.
 # Keeps the offsets of chunks that belong to no word apart from those of clitics.
 _APART = 1 << 20
 
@@ -24,12 +25,13 @@ class HeadPlaces(NamedTuple):
 
 
 class Analyses:
-    """For each column: this side's `words` (as in its `Morphology`), `states` and `items`."""
+    """For each column: this side's `words` (in the whole `morphology`), `states` and `items`."""
 
     def __init__(self, morphology: Morphology, side: Side, tokens: Ints) -> None:
-        self.morphology = morphology
+        self.token_words = morphology.in_whole.take(side.order)
+        self.morphology = morphology = morphology.whole
         self.tagset = morphology.tagset
-        self.words = of_tokens(side.order, tokens, NO_TOKEN)
+        self.words = of_tokens(self.token_words, tokens, NO_TOKEN)
         self._word_states = morphology.states.take(morphology.utterances)
         self.states = of_tokens(self._word_states, self.words, Annotation.NO_MAIN_TOKEN)
         self.items = of_tokens(morphology.items, self.words)
@@ -77,7 +79,7 @@ class Analyses:
         in_word = (from_first >= 0) & (past_last < 0)
         outside = np.where(from_first < 0, from_first - _APART, past_last + _APART)
         offsets = np.where(in_word, from_first - look_up(self.tagset.hosts, items), outside)
-        column_of_word = np.empty(len(morphology.positions) + 1, np.intp)
+        column_of_word = np.full(len(morphology.positions) + 1, OUT_OF_SCOPE)
         column_of_word[self.words] = np.arange(len(self.words))
         column_of_word[_ROOT] = _ROOT
         return HeadPlaces(column_of_word.take(words), offsets, in_word)

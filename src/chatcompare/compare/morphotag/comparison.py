@@ -5,15 +5,16 @@ from typing import Any
 import numpy as np
 
 from chatcompare.arrays import Bools, Ints, count_values, gaps, look_up, pick, ranges, slices, where
-from chatcompare.chat.morphology import Annotation, Morphology
+from chatcompare.chat.morphology import Annotation
 from chatcompare.chat.transcript import Transcript
 from chatcompare.compare.columns import NO_TOKEN, Columns, of_tokens
-from chatcompare.compare.morphotag.analyses import Analyses
+from chatcompare.compare.morphotag.analyses import OUT_OF_SCOPE, Analyses
 from chatcompare.compare.morphotag.evidence import Verdict, passages, tokens
 from chatcompare.compare.morphotag.figures import AXES
 from chatcompare.compare.morphotag.item_keys import ItemKeys
+from chatcompare.compare.morphotag.options import MorphotagOptions
+from chatcompare.compare.morphotag.tiers import count_pair, describe_pair, describe_tiers, read_tags
 from chatcompare.compare.morphotag.token_alignment import align_tokens
-from chatcompare.compare.options import Options
 from chatcompare.compare.pool import Pool, commonest, confusion_matrix, confusions
 from chatcompare.compare.results import Comparison, UnpairableError, add_up
 from chatcompare.compare.sides import Side
@@ -21,9 +22,10 @@ from chatcompare.compare.speakers import Speakers, match_speakers
 
 
 def compare(
-    left_files: Transcript, right_files: Transcript, options: Options
+    left_files: Transcript, right_files: Transcript, options: MorphotagOptions
 ) -> list[Comparison | UnpairableError]:
-    morphologies = Morphology(left_files), Morphology(right_files)
+    tagged = read_tags(left_files, right_files, options)
+    morphologies = [each.morphology for each in tagged]
     left_side, right_side = (Side(each.transcript, each.positions) for each in morphologies)
     matches = match_speakers(left_side, right_side, options)
     pairs = [each.scored if isinstance(each, Speakers) else [] for each in matches]
@@ -53,14 +55,16 @@ def compare(
     def comparison(index: int, speakers: Speakers) -> Comparison:
         rows = speakers.rows(counts[index])
         totals = add_up(rows)
+        taggings = [each.files[index] for each in tagged]
         result = speakers.describe() | {
+            **describe_pair(*taggings),
             **{name: totals.get(name, 0) for name in ("compared_tokens", "fully_annotated_tokens")},
             "axes": {
                 axis: {name: totals.get(f"{axis}_{name}", 0) for name in Verdict._fields}
                 for axis in AXES
             },
         }
-        labels = {"pos": pos[index], "relation": relations[index]}
+        labels = {"pos": pos[index], "relation": relations[index], **count_pair(*taggings)}
         return Comparison(rows, result, evidence[index], tokens=token_tables[index], labels=labels)
 
     return [
@@ -76,7 +80,8 @@ def describe_pool(pool: Pool) -> dict[str, Any]:
     }
     for name in ("pos", "relation"):
         details[f"top_{name}_confusions"] = commonest(confusions(pool.labels[name]))
-    return details | {"pos_confusion_matrix": confusion_matrix(pool.labels["pos"])}
+    details["pos_confusion_matrix"] = confusion_matrix(pool.labels["pos"])
+    return details | describe_tiers(pool.labels)
 
 
 def _verdicts(
@@ -116,7 +121,10 @@ def _other_heads(left: Analyses, right: Analyses, comparable: Bools, other_chunk
         side.head_places(ranges(side.first_chunks.take(columns), sizes)) for side in (left, right)
     )
     # Where the sides cut the head word up differently, only the word as a whole corresponds.
-    whole_word = on_left.in_word & on_right.in_word & other_chunks.take(on_left.columns)
+    whole_word = (
+        on_left.in_word & on_right.in_word & other_chunks.take(on_left.columns, mode="wrap")
+    )
+    whole_word |= on_left.columns == OUT_OF_SCOPE
     other_offsets = (on_left.offsets != on_right.offsets) & ~whole_word
     differs = other_chunks.copy()
     differs[columns.repeat(sizes)[(on_left.columns != on_right.columns) | other_offsets]] = True

@@ -72,8 +72,9 @@ def _values(side: Side, analyses: Analyses, keys: ItemKeys) -> tables.Table:
     hosts = analyses.first_chunks + look_up(tagset.hosts, analyses.items)
     heads = np.full(len(states), NO_TOKEN)
     heads[parsed] = analyses.head_words(hosts[parsed])
-    places = np.empty(len(side), np.intp)
-    places[side.order] = side.places
+    places = np.full(len(morphology.positions), NO_TOKEN)
+    places[analyses.token_words] = side.places
+    head_places = of_tokens(places, heads, NO_TOKEN)
 
     def text(words: Ints) -> pa.Array:
         return tables.picked(
@@ -91,7 +92,9 @@ def _values(side: Side, analyses: Analyses, keys: ItemKeys) -> tables.Table:
         "pos": label("pos"),
         "features": label("feature_set"),
         "head": text(heads),
-        "head_token": tables.numbers(of_tokens(places, heads, NO_TOKEN), parsed),
+        "head_token": tables.numbers(
+            head_places, parsed & ((heads == NO_TOKEN) | (head_places != NO_TOKEN))
+        ),
         "relation": tables.picked(tagset.relations.values, analyses.relations, parsed),
     }
 

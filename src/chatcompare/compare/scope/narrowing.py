@@ -8,6 +8,7 @@ import numpy as np
 from chatcompare.arrays import Bools, Ints
 from chatcompare.chat.diagnostics import quoted
 from chatcompare.chat.gems import Gem, find_gems, gem_key
+from chatcompare.chat.lexemes import MOR_WORD
 from chatcompare.chat.transcript import Transcript, Windows
 from chatcompare.compare.results import UnpairableError
 from chatcompare.compare.scope.overlap import Matcher, shared_positions
@@ -61,6 +62,14 @@ def narrow(left: Transcript, right: Transcript, shared: bool, gems: Sequence[str
     return Narrowed(
         left.within(sides[0].in_scope, windows), right.within(sides[1].in_scope, windows), refusals
     )
+
+
+def words_left_out(narrowed: Transcript) -> list[int]:
+    """For each file."""
+    words = narrowed.whole.positions(MOR_WORD)
+    files = narrowed.files_at(words[narrowed.roles.take(words) == 0])
+    counts: list[int] = np.bincount(files, minlength=len(narrowed.headers)).tolist()
+    return counts
 
 
 def _choose_gems(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from chatcompare.chat.diagnostics import ChatError
+from chatcompare.chat.diagnostics import ChatError, Fault
 from chatcompare.chat.lexicon import Lexicon
 from chatcompare.chat.transcript import Transcript
 from chatcompare.compare.mode import SIDES, Mode
@@ -37,7 +37,7 @@ def _sharing_language(pair: Loaded) -> Loaded:
 def _compare_alone(
     pair: Loaded, lexicon: Lexicon, mode: Mode, options: Options
 ) -> Comparison | UnpairableError:
-    transcripts = []
+    transcripts, refused = [], {}
     for side, source, data in zip(SIDES, pair.item.sources, pair.contents, strict=True):
         if source.error_line is not None:
             return UnpairableError(
@@ -53,10 +53,20 @@ def _compare_alone(
         try:
             transcripts.append(Transcript(data, lexicon))
         except ChatError as error:
-            return UnpairableError(
-                "artifact_parse",
-                f"{side} file {source.name}:{error.line}: {error.cause}",
-                side=side,
-                diagnostics=[{"line": error.line, "message": error.cause}],
-            )
+            refused[side] = source.name, error.faults
+    if refused:
+        return _refusal(refused)
     return compare_transcripts(transcripts[0], transcripts[1], mode, options)[0]
+
+
+def _refusal(refused: dict[str, tuple[str, list[Fault]]]) -> UnpairableError:
+    """`side` is the first that was refused; each diagnostic names its own."""
+    faults = [(side, name, *each) for side, (name, found) in refused.items() for each in found]
+    return UnpairableError(
+        "artifact_parse",
+        "\n".join(f"{side} file {name}:{line}: {cause}" for side, name, line, cause in faults),
+        side=faults[0][0],
+        diagnostics=[
+            {"side": side, "line": line, "message": cause} for side, _, line, cause in faults
+        ],
+    )

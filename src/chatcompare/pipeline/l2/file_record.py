@@ -28,4 +28,5 @@ def _analyse_alone(data: bytes | Unread, lexicon: Lexicon) -> FileResult:
     try:
         return analyse(Transcript(data, lexicon))[0]
     except ChatError as error:
-        return FileResult(error=f":{error.line}: {error.cause}")
+        more = (f"; line {line}: {cause}" for line, cause in error.faults[1:])
+        return FileResult(error=f":{error.line}: {error.cause}{''.join(more)}")
