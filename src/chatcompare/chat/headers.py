@@ -4,6 +4,9 @@ from functools import cached_property
 
 from chatcompare.chat.words import visible
 
+# The corpus that the `@ID` headers of a file name if we converted it from another format.
+CONVERTED_CORPUS = "chatcompare"
+
 _TAB = ord("\t")
 
 
@@ -28,6 +31,10 @@ class Headers:
     @cached_property
     def is_ca(self) -> bool:
         return any("CA" in _entries(body.upper()) for body in self._texts(b"options"))
+
+    @property
+    def is_converted(self) -> bool:
+        return any(body.split("|")[1:2] == [CONVERTED_CORPUS] for body in self._texts(b"id"))
 
     @cached_property
     def languages(self) -> list[str]:

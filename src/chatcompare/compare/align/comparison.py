@@ -1,24 +1,25 @@
-"""Compares the times of the same words."""
+"""Compares the times of equal words."""
 
 from typing import Any
 
 import numpy as np
 
-from chatcompare.arrays import Bools, Ints, where
+from chatcompare.arrays import Bools, Ints
 from chatcompare.chat.timing import WordTimes
 from chatcompare.chat.transcript import Transcript
-from chatcompare.compare.align.evidence import Times, passages, tokens
+from chatcompare.compare.align.evidence import passages, tokens
 from chatcompare.compare.align.figures import TIMING_STATES, TOLERANCES_MS
 from chatcompare.compare.align.options import AlignOptions
-from chatcompare.compare.columns import Columns
+from chatcompare.compare.align.pairing import WordPairs
+from chatcompare.compare.align.times import Shifts
 from chatcompare.compare.distributions import Histogram, describe_sorted
-from chatcompare.compare.figures import Figures
-from chatcompare.compare.mode import SIDES
+from chatcompare.compare.mode import SIDES, Figures
 from chatcompare.compare.pool import Pool
 from chatcompare.compare.results import Comparison, UnpairableError, add_up
 from chatcompare.compare.sides import Side
-from chatcompare.compare.speakers import SpeakerPair, Speakers, match_speakers
+from chatcompare.compare.speakers import SpeakerPair, Speakers
 
+_ENDS = ("start", "end")
 _HISTOGRAM_STEP_MS = 10
 _HISTOGRAM_REACH_MS = 300
 
@@ -28,49 +29,46 @@ def compare(
 ) -> list[Comparison | UnpairableError]:
     word_times = WordTimes(left_files), WordTimes(right_files)
     left_side, right_side = (Side(each.transcript, each.positions) for each in word_times)
-    matches = [
-        _if_same_words(left_side, right_side, each)
-        for each in match_speakers(left_side, right_side, options)
-    ]
-    pairs = [each.matched if isinstance(each, Speakers) else [] for each in matches]
-    blocks = [
-        [(p.on_left.start, p.on_right.start, p.sizes[0])] for of_file in pairs for p in of_file
-    ]
-    columns = Columns((left_side, right_side), pairs, blocks)
-    left = Times(word_times[0], left_side.order.take(columns.left), columns)
-    right = Times(word_times[1], right_side.order.take(columns.right), columns)
-
-    timed = left.is_timed & right.is_timed
-    shifts = (right.bounds_ms - left.bounds_ms) * timed
-    counts = _count(columns, left, right, timed, shifts)
-    evidence = passages(columns, left, right, options.review_threshold_ms)
-    token_tables = tokens(columns, left, right)
+    columns = WordPairs(left_side, right_side, options)
+    shifts = Shifts(columns, *word_times)
+    counts = _count(columns, shifts)
+    evidence = passages(columns, shifts, options.review_threshold_ms)
+    token_tables = tokens(columns, shifts)
 
     def comparison(index: int, speakers: Speakers) -> Comparison:
-        alone = map(_without_partner, speakers.scored[len(speakers.matched) :])
-        rows = speakers.rows([*counts[index], *alone])
+        words, is_blind = columns.words[index], columns.is_blind[index]
+        rows = speakers.rows(
+            [
+                _with_all_words(each, pair, shifts, words)
+                for each, pair in zip(counts[index], speakers.scored, strict=True)
+            ]
+        )
         totals = add_up(rows)
         span = columns.of_file(index)
-        signed = shifts[:, span].compress(timed[span], axis=1)
-        start_deltas, end_deltas = map(describe_sorted, np.sort(np.abs(signed)))
+        signed = {
+            end: shifts.signed_ms[row, span][shifts.is_compared[row, span]]
+            for row, end in enumerate(_ENDS)
+        }
         shown = ("compared_tokens", "left_order_violations", "right_order_violations")
         result = speakers.describe() | {
+            "words": words,
+            "speaker_blind": is_blind,
             **{name: totals.get(name, 0) for name in shown},
-            "start_deltas": start_deltas,
-            "end_deltas": end_deltas,
+            **{f"{end}_deltas": describe_sorted(np.sort(np.abs(signed[end]))) for end in _ENDS},
             **_timing_states(totals),
         }
-        histograms = {
-            "start": Histogram.of(signed[0]).pack(),
-            "end": Histogram.of(signed[1]).pack(),
-        }
         return Comparison(
-            rows, result, evidence[index], tokens=token_tables[index], histograms=histograms
+            rows,
+            result,
+            evidence[index],
+            tokens=token_tables[index],
+            labels={"pairs": {words: 1, "speaker_blind": int(is_blind)}},
+            histograms={end: Histogram.of(each).pack() for end, each in signed.items()},
         )
 
     return [
         comparison(index, each) if isinstance(each, Speakers) else each
-        for index, each in enumerate(matches)
+        for index, each in enumerate(columns.speakers)
     ]
 
 
@@ -85,10 +83,28 @@ def describe_pool(pool: Pool) -> dict[str, Any]:
     centres = list(range(-reach, reach + 1, step))
     counts = np.bincount(steps + reach // step, shifts.times, len(centres)).astype(int).tolist()
     return {
-        **{f"{end}_deltas": histograms[end].absolute().describe() for end in ("start", "end")},
+        **{f"{end}_deltas": histograms[end].absolute().describe() for end in _ENDS},
         **_timing_states(pool.figures),
         "shift_histogram": {"centres_ms": centres, "boundaries": counts},
+        "notes": _notes(pool),
     }
+
+
+def _notes(pool: Pool) -> list[str]:
+    pairs, figures = pool.labels["pairs"], pool.figures
+    notes = []
+    if pairs["matching"]:
+        notes.append(
+            f"Words were matched in {pairs['matching']:,} pair(s): {figures['compared_tokens']:,} "
+            f"of the left's {figures['left_words']:,} words have an equal on the right. Recall "
+            "and coverage charge the rest."
+        )
+    if pairs["speaker_blind"]:
+        notes.append(
+            f"Speakers were ignored in {pairs['speaker_blind']:,} pair(s), where that removes "
+            "over a third of the differences in words."
+        )
+    return notes
 
 
 def _timing_states(figures: Figures) -> dict[str, dict[str, int]]:
@@ -100,67 +116,40 @@ def _timing_states(figures: Figures) -> dict[str, dict[str, int]]:
     }
 
 
-def _if_same_words(
-    left: Side, right: Side, speakers: Speakers | UnpairableError
-) -> Speakers | UnpairableError:
-    for pair in speakers.matched if isinstance(speakers, Speakers) else ():
-        size = min(pair.sizes)
-        unlike = where(
-            (left.forms[pair.on_left][:size] != right.forms[pair.on_right][:size])
-            | (left.places[pair.on_left][:size] != right.places[pair.on_right][:size])
-        )
-        if len(unlike) or size < max(pair.sizes):
-            return _mismatch(left, right, pair, int(unlike[0]) if len(unlike) else size)
-    return speakers
-
-
-def _mismatch(left: Side, right: Side, pair: SpeakerPair, first: int) -> UnpairableError:
-    facts: dict[str, object] = {"left_tokens": pair.sizes[0], "right_tokens": pair.sizes[1]}
-    descriptions = []
-    for name, side, span, code in (
-        ("left", left, pair.on_left, pair.left),
-        ("right", right, pair.on_right, pair.right),
-    ):
-        token = slice(span.start + first, min(span.start + first + 1, span.stop))
-        word = next(iter(side.transcript.texts_at(side.positions[token])), None)
-        line = next(iter(side.lines[token].tolist()), None)
-        facts |= {f"{name}_speaker": code, f"{name}_word": word, f"{name}_line": line}
-        place = "no more words"
-        if word:
-            place = f"{word!r} as word {side.places[token.start] + 1} of line {line}"
-        descriptions.append(f"on the {name} {code} has {place}")
-    return UnpairableError(
-        "token_identity_mismatch",
-        f"times can be compared only for the same words in the same utterances, but "
-        f"{' and '.join(descriptions)}",
-        **facts,
-    )
-
-
-def _without_partner(pair: SpeakerPair) -> dict[str, int]:
-    """Such a speaker has no times to compare, but losing one must lower the coverage."""
-    left, right = pair.sizes
-    return {"left_words": left, "right_words": right, "words_of_either_side": left + right}
-
-
-def _count(
-    columns: Columns, left: Times, right: Times, timed: Bools, shifts: Ints
-) -> list[list[dict[str, int]]]:
-    deltas, every = np.abs(shifts), np.ones(len(columns), np.bool_)
+def _count(columns: WordPairs, shifts: Shifts) -> list[list[dict[str, int]]]:
+    """What follows from the columns."""
+    compared = shifts.is_compared.view(np.uint8)
+    timed = shifts.is_compared[0] & shifts.is_compared[1]
+    deltas = shifts.deltas_ms
     counted: dict[str, Ints | Bools] = {
-        **dict.fromkeys(
-            ("left_words", "right_words", "words_of_either_side", "compared_tokens"), every
-        ),
+        "words_of_either_side": np.ones(len(columns), np.bool_),
+        "compared_tokens": columns.is_paired,
         "timed_tokens": timed,
-        "boundaries": 2 * timed,
-        "absolute_delta_sum_ms": deltas.sum(0),
-        "start_shift_sum_ms": shifts[0],
-        "end_shift_sum_ms": shifts[1],
+        "boundaries": compared[0] + compared[1],
+        "absolute_delta_sum_ms": deltas[0] + deltas[1],
+        "start_shift_sum_ms": shifts.signed_ms[0] * timed,
+        "end_shift_sum_ms": shifts.signed_ms[1] * timed,
     }
     for limit in TOLERANCES_MS:
-        counted[f"boundaries_within_{limit}_ms"] = ((deltas <= limit) & timed).sum(0)
-    for name, side in (("left", left), ("right", right)):
-        counted[f"{name}_order_violations"] = side.out_of_order
+        within = (deltas <= limit) & compared
+        counted[f"boundaries_within_{limit}_ms"] = within[0] + within[1]
+    for name, side in (("left", shifts.left), ("right", shifts.right)):
         for number, state in enumerate(TIMING_STATES):
-            counted[f"{name}_{state}"] = side.states == number
+            counted[f"{name}_{state}"] = (side.states == number) & columns.is_paired
     return columns.counts(counted)
+
+
+def _with_all_words(
+    counts: dict[str, int], pair: SpeakerPair, shifts: Shifts, words: str
+) -> dict[str, int]:
+    """Adds what follows from the speakers' words, so that losing one lowers recall and coverage."""
+    left, right = shifts.left, shifts.right
+    unlisted = abs(pair.sizes[0] - pair.sizes[1]) if words == "identical" else 0
+    return counts | {
+        "left_words": pair.sizes[0],
+        "right_words": pair.sizes[1],
+        "words_of_either_side": counts["words_of_either_side"] + unlisted,
+        "left_boundaries": 2 * int(np.count_nonzero(left.timed_tokens[pair.on_left])),
+        "left_order_violations": int(np.count_nonzero(left.tokens_out_of_order[pair.on_left])),
+        "right_order_violations": int(np.count_nonzero(right.tokens_out_of_order[pair.on_right])),
+    }

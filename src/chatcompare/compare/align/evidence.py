@@ -8,17 +8,18 @@ from msgspec import Struct
 
 from chatcompare import tables
 from chatcompare.arrays import Bools, Ints, or_none, pick, where
-from chatcompare.chat.timing import Timing, WordTimes
-from chatcompare.compare.align.figures import TIMING_STATES, TOKEN_COLUMNS
-from chatcompare.compare.columns import Columns
+from chatcompare.chat.timing import Timing
+from chatcompare.compare.align.figures import TOKEN_COLUMNS
+from chatcompare.compare.align.pairing import WordPairs
+from chatcompare.compare.align.times import STATE_NAMES, Shifts, Times
+from chatcompare.compare.columns import NO_TOKEN, of_tokens
 from chatcompare.compare.passages import Places, gather_passages, written_texts
 from chatcompare.compare.results import Change, Passage
 from chatcompare.compare.token_table import token_tables
 
 LARGEST_SHOWN = 20
 
-_STATE_NAMES = list(TIMING_STATES)
-_REASONS = ("timing_state", "start", "end", "left_order", "right_order")
+_REASONS = ("timing_state", "start", "end", "left_order", "right_order", "word")
 _REASON_SETS = [
     tuple(reason for bit, reason in enumerate(_REASONS) if code >> bit & 1)
     for code in range(1 << len(_REASONS))
@@ -43,93 +44,77 @@ class TimeChange(Change, kw_only=True):
     right_timing: WordTiming
 
 
-class Times:
-    """One side's times. For each column: `states`, `bounds_ms` (starts, ends), `out_of_order`."""
-
-    def __init__(self, word_times: WordTimes, words: Ints, columns: Columns) -> None:
-        self._word_times = word_times
-        self._utterances = word_times.utterances.take(words)
-        self.states = word_times.states.take(words)
-        self.is_timed = self.states == Timing.TIMED
-        self.bounds_ms = np.stack(
-            (word_times.starts_ms.take(words), word_times.ends_ms.take(words))
-        )
-        timed = where(self.is_timed)
-        goes_back = (np.diff(self.bounds_ms.take(timed, 1)) < 0).any(0)
-        self.out_of_order = np.zeros(len(words), np.bool_)
-        self.out_of_order[timed[1:]] = goes_back & (np.diff(columns.pair_at.take(timed)) == 0)
-
-    def fields(self, chosen: slice | Ints) -> dict[str, tuple[Ints, Bools]]:
-        """The numbers of a `WordTiming`, each with where it is defined."""
-        states, utterances, counts = self.states[chosen], self._utterances[chosen], self._word_times
-        timed, drifted = states == Timing.TIMED, states == Timing.WOR_TIER_DRIFTED
-        return {
-            "start_ms": (self.bounds_ms[0, chosen], timed),
-            "end_ms": (self.bounds_ms[1, chosen], timed),
-            "wor_slots": (counts.slot_counts.take(utterances), drifted),
-            "main_words": (counts.word_counts.take(utterances), drifted),
-            "mismatches": (
-                counts.mismatches.take(utterances),
-                states == Timing.WOR_TIER_UNCORROBORATED,
-            ),
-        }
-
-    def timings(self, chosen: Ints) -> list[WordTiming]:
-        fields = [or_none(values, ~defined) for values, defined in self.fields(chosen).values()]
-        return list(map(WordTiming, pick(_STATE_NAMES, self.states.take(chosen)), *fields))
-
-
-def tokens(columns: Columns, left: Times, right: Times) -> list[pa.RecordBatch]:
-    words, timed = columns.sides[0], left.is_timed & right.is_timed
-    vocabulary = words.transcript.lexicon.folded.values
-    table = {"text": tables.picked(vocabulary, words.forms.take(columns.left))}
-    for end, deltas in zip(("start", "end"), np.abs(right.bounds_ms - left.bounds_ms), strict=True):
-        table[f"{end}_delta_ms"] = tables.numbers(deltas, timed)
-    for name, side in (("left", left), ("right", right)):
-        table[f"{name}_timing_state"] = tables.picked(_STATE_NAMES, side.states)
+def tokens(columns: WordPairs, shifts: Shifts) -> list[pa.RecordBatch]:
+    left, right = columns.sides
+    forms = of_tokens(left.forms, columns.left)
+    right_only = where(columns.left == NO_TOKEN)
+    forms[right_only] = right.forms.take(columns.right.take(right_only))
+    table = {"text": tables.picked(left.transcript.lexicon.folded.values, forms)}
+    for row, end in enumerate(("start", "end")):
+        table[f"{end}_delta_ms"] = tables.numbers(shifts.deltas_ms[row], shifts.is_compared[row])
+    for name, side in (("left", shifts.left), ("right", shifts.right)):
+        table[f"{name}_timing_state"] = tables.picked(STATE_NAMES, side.states)
         for field, values in side.fields(slice(None)).items():
             table[f"{name}_{field}"] = tables.numbers(*values)
+    if any(columns.is_blind):
+        speakers = columns.right_speakers(np.arange(len(columns)), columns.right)
+        table["right_speaker"] = tables.picked(right.codes, speakers, speakers != NO_TOKEN)
     return token_tables(columns, TOKEN_COLUMNS, table)
 
 
-def passages(columns: Columns, left: Times, right: Times, threshold_ms: int) -> list[list[Passage]]:
-    words = columns.sides[0]
+def passages(columns: WordPairs, shifts: Shifts, threshold_ms: int) -> list[list[Passage]]:
+    left, right = shifts.left, shifts.right
     # A state that holds for a whole utterance is shown once, at its first word.
     worst = np.maximum(left.states, right.states)
-    is_first = words.places.take(columns.left) == 0
+    is_first = of_tokens(columns.sides[0].places, columns.left) == 0
     odd_state = (left.states != right.states) | (worst >= Timing.WOR_TIER_DRIFTED)
-    deltas = np.abs(right.bounds_ms - left.bounds_ms) * (left.is_timed & right.is_timed)
     reasons = (
-        odd_state & (is_first | (worst == Timing.UNALIGNED)),
-        *_notable(deltas, columns.file_bounds, threshold_ms),
+        odd_state & (is_first | (worst == Timing.UNALIGNED)) & columns.is_paired,
+        *_notable(shifts.deltas_ms, columns.file_bounds, threshold_ms),
         left.out_of_order,
         right.out_of_order,
+        left.is_timed & ~columns.is_paired,
     )
     codes = np.packbits(reasons, axis=0, bitorder="little")[0]
     chosen = where(codes)
 
-    def changes(left_at: Places, right_at: Places) -> list[TimeChange]:
+    def texts(side: int) -> list[str | None]:
+        words, tokens = columns.sides[side], columns.tokens[side].take(chosen)
         vocabulary = words.transcript.lexicon.folded.values
-        return [
-            TimeChange(
-                *(" ".join(differences), on_left, on_right, text, text),
-                *(str(left_timing), str(right_timing)),
-                differences=differences,
-                left_timing=left_timing,
-                right_timing=right_timing,
-            )
-            for differences, on_left, on_right, text, left_timing, right_timing in zip(
+        forms = of_tokens(words.forms, tokens, NO_TOKEN).tolist()
+        return [None if form == NO_TOKEN else vocabulary[form] for form in forms]
+
+    def changes(left_at: Places, right_at: Places) -> list[TimeChange]:
+        return list(
+            map(
+                _change,
                 pick(_REASON_SETS, codes.take(chosen)),
-                left_at,
-                right_at,
-                pick(vocabulary, words.forms.take(columns.left.take(chosen))),
-                left.timings(chosen),
-                right.timings(chosen),
-                strict=True,
+                zip(left_at, right_at, texts(0), texts(1), strict=True),
+                _timings(left, chosen),
+                _timings(right, chosen),
             )
-        ]
+        )
 
     return gather_passages(columns, chosen, written_texts, changes)
+
+
+def _change(
+    differences: tuple[str, ...],
+    words: tuple[int | None, int | None, str | None, str | None],
+    left: WordTiming,
+    right: WordTiming,
+) -> TimeChange:
+    return TimeChange(
+        *(" ".join(differences), *words, str(left), str(right)),
+        differences=differences,
+        left_timing=left,
+        right_timing=right,
+    )
+
+
+def _timings(side: Times, chosen: Ints) -> list[WordTiming]:
+    fields = [or_none(values, ~defined) for values, defined in side.fields(chosen).values()]
+    return list(map(WordTiming, pick(STATE_NAMES, side.states.take(chosen)), *fields))
 
 
 def _notable(deltas: Ints, file_bounds: Ints, threshold_ms: int) -> Bools:

@@ -5,7 +5,7 @@ from typing import Any
 
 from chatcompare.compare.figures import Counts, Figures, Rate, Statistic
 from chatcompare.compare.mode import SIDES, Suspect
-from chatcompare.compare.suspects import MIN_WORDS, incomplete
+from chatcompare.compare.suspects import MIN_WORDS, incomplete, little_in_common
 from chatcompare.schemas import Label, Schema
 
 TIMING_STATES = ("timed", "unaligned", "no_wor_tier", "wor_tier_drifted", "wor_tier_uncorroborated")
@@ -14,7 +14,7 @@ FAR_APART_MS = 2000
 
 COUNTS = (
     *("left_words", "right_words", "words_of_either_side"),
-    *("compared_tokens", "timed_tokens", "boundaries"),
+    *("compared_tokens", "timed_tokens", "boundaries", "left_boundaries"),
     *(f"{side}_{state}" for side in SIDES for state in TIMING_STATES),
     *(f"boundaries_within_{limit}_ms" for limit in TOLERANCES_MS),
     *("absolute_delta_sum_ms", "start_shift_sum_ms", "end_shift_sum_ms"),
@@ -22,6 +22,18 @@ COUNTS = (
 )
 
 RATES = (
+    *(
+        Rate(
+            f"recall_{ms}_ms",
+            f"Recall within {ms} ms",
+            f"boundaries_within_{ms}_ms",
+            "left_boundaries",
+            f"Of all the word starts and ends that the left times, those that the right has within "
+            f"{ms} ms. Skipping a word cannot raise it.",
+            is_agreement=True,
+        )
+        for ms in TOLERANCES_MS
+    ),
     *(
         Rate(
             f"within_{ms}_ms",
@@ -67,6 +79,7 @@ RATES = (
     ),
 )
 HEADLINE = (
+    *("recall_20_ms", "recall_50_ms", "recall_100_ms"),
     *("within_20_ms", "within_50_ms", "within_100_ms"),
     *("mean_delta", "start_bias", "end_bias", "timed_coverage"),
 )
@@ -114,7 +127,8 @@ def describe_size(figures: Figures) -> str:
 
 def suspect(counts: Counts) -> Suspect | None:
     return (
-        incomplete(counts, "words", "words")
+        little_in_common(counts, counts["compared_tokens"])
+        or incomplete(counts, "words", "words")
         or incomplete(counts, "timed", "timed words")
         or _far_apart(counts["boundaries"], counts["absolute_delta_sum_ms"])
     )

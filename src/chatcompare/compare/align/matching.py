@@ -1,0 +1,111 @@
+"""Pairs the equal words of files that were transcribed independently."""
+
+from copy import copy
+
+import numpy as np
+
+from chatcompare.arrays import Bools, Ints, gaps, ranges, run_bounds, where
+from chatcompare.chat.lexemes import MOR_WORD, WOR_WORD, Kind
+from chatcompare.chat.transcript import Transcript
+from chatcompare.compare.columns import NO_TOKEN, Block, of_tokens
+from chatcompare.compare.options import Options
+from chatcompare.compare.readings.matching import match_words
+from chatcompare.compare.readings.scoring import Scoring
+from chatcompare.compare.results import UnpairableError
+from chatcompare.compare.sides import Side
+from chatcompare.compare.speakers import SpeakerPair, Speakers
+
+
+class Matching:
+    """A left word may equal several right words, or part of one: `36` and `thirty six`.
+
+    For each left token: the right tokens in which it begins and ends, `firsts` and `lasts`, and
+    whether they begin and end with it, `shares`.
+    """
+
+    def __init__(self, left: Side, right: Side, options: Options) -> None:
+        self._left, self._right = left, right
+        matched = match_words(left.transcript, _verbatim(right.transcript), Scoring(), options)
+        self.is_blind: list[bool] = matched.is_blind.tolist()
+        self.speakers = [
+            Speakers(*files, each.map, is_explicit=each.is_explicit)
+            if isinstance(each, Speakers)
+            else each
+            for *files, each in zip(left.files, right.files, matched.speakers, strict=True)
+        ]
+        alignment = matched.best
+        on_left = _tokens_at(left, alignment.left.positions)
+        on_right = _tokens_at(right, alignment.right.positions)
+        is_equal = alignment.is_equal & (on_right != NO_TOKEN)
+        left_edges, right_edges = _edges(on_left, len(left)), _edges(on_right, len(right))
+
+        is_matched = left_edges[0] != NO_TOKEN
+        is_matched[on_left[~is_equal & (on_left != NO_TOKEN)]] = False
+        self.firsts, self.lasts = np.where(is_matched, of_tokens(on_right, left_edges), NO_TOKEN)
+        self.shares: Bools = is_matched & np.stack(
+            (
+                of_tokens(right_edges[0], self.firsts) == left_edges[0],
+                of_tokens(right_edges[1], self.lasts) == left_edges[1],
+            )
+        )
+        self._is_taken = np.zeros(len(right), np.bool_)
+        self._is_taken[on_right[of_tokens(is_matched, on_left).astype(np.bool_)]] = True
+        # For each right token, the file order of the left word that begins in it.
+        self._left_order = np.full(len(right), NO_TOKEN)
+        self._left_order[self.firsts[is_matched]] = left.order[is_matched]
+
+    def blocks(self, speakers: Speakers | UnpairableError) -> list[list[Block]]:
+        """For each scored pair: its left words, and its right words that equal none."""
+        return list(map(self._blocks, speakers.scored)) if isinstance(speakers, Speakers) else []
+
+    def _blocks(self, pair: SpeakerPair) -> list[Block]:
+        lefts = np.arange(pair.on_left.start, pair.on_left.stop)
+        alone = where(~self._is_taken[pair.on_right])
+        follows = np.maximum.accumulate(self._left_order[pair.on_right]).take(alone)
+        places = self._left.order[pair.on_left].searchsorted(follows, "right")
+        on_left = np.insert(lefts, places, NO_TOKEN)
+        on_right = np.insert(self.firsts[pair.on_left], places, alone + pair.on_right.start)
+        if not len(on_left):
+            return []
+        continues = _continues(on_left) & _continues(on_right)
+        bounds = run_bounds(np.concatenate(([0], (~continues).cumsum())))
+        starts = bounds[:-1]
+        columns = on_left.take(starts), on_right.take(starts), gaps(bounds)
+        return list(zip(*(each.tolist() for each in columns), strict=True))
+
+
+def _verbatim(transcript: Transcript) -> Transcript:
+    """With its fillers and retraced words required: two optional words would not be paired."""
+    view = copy(transcript)
+    view.roles = transcript.roles.copy()
+    view.roles[transcript.positions(WOR_WORD)] |= MOR_WORD
+    return view
+
+
+def _tokens_at(side: Side, positions: Ints) -> Ints:
+    """The token at each position, if any. A replacement's target stands for the word as said."""
+    transcript = side.transcript
+    tokens = np.full(len(transcript.lexemes), NO_TOKEN)
+    tokens[side.positions] = np.arange(len(side))
+    if replacements := list(transcript.scopes.replacements()):
+        said, codes = np.array(replacements).T
+        others = np.append(where(transcript.kinds != Kind.TARGET), len(tokens))
+        sizes = others.take(others.searchsorted(codes, "right")) - codes - 1
+        tokens[ranges(codes + 1, sizes)] = tokens.take(said).repeat(sizes)
+    return of_tokens(tokens, positions, NO_TOKEN)
+
+
+def _edges(tokens: Ints, count: int) -> Ints:
+    """Each token's first and last column, or NO_TOKEN."""
+    columns = where(tokens != NO_TOKEN)
+    edges = np.full((2, count), NO_TOKEN)
+    edges[0, tokens.take(columns[::-1])] = columns[::-1]
+    edges[1, tokens.take(columns)] = columns
+    return edges
+
+
+def _continues(tokens: Ints) -> Bools:
+    """Whether each column but the first can be in one block with the column before."""
+    is_missing = tokens == NO_TOKEN
+    continues: Bools = np.where(is_missing[:-1], is_missing[1:], gaps(tokens) == 1)
+    return continues

@@ -1,0 +1,79 @@
+"""Which word of the left is which word of the right, in each pair of files."""
+
+import numpy as np
+
+from chatcompare.arrays import Bools, Ints, gaps, pick, slices, where
+from chatcompare.compare.align.identical import identical_blocks, if_same_words
+from chatcompare.compare.align.options import AlignOptions
+from chatcompare.compare.columns import NO_TOKEN, Block, Columns
+from chatcompare.compare.passages import Codes
+from chatcompare.compare.sides import Side
+from chatcompare.compare.speakers import Matches, Speakers, match_speakers
+
+
+class WordPairs(Columns):
+    """Columns of equal words and, under `matching`, of words that have no equal.
+
+    For each column: `is_paired`; `right_last`, the right token in which the left word ends; and
+    `shares`, whether the right begins, and ends, a word where the left does.
+    For each pair of files: `speakers`, `words` (how they were paired) and `is_blind`.
+    """
+
+    def __init__(self, left: Side, right: Side, options: AlignOptions) -> None:
+        self.words = [
+            options.words
+            or ("matching" if any(each.headers.is_converted for each in files) else "identical")
+            for files in zip(left.files, right.files, strict=True)
+        ]
+        by_matching = [each == "matching" for each in self.words]
+        self.speakers: Matches = [] if all(by_matching) else match_speakers(left, right, options)
+        matching = None
+        if any(by_matching):
+            # The aligner of readings is slow to import, and the usual run does not need it.
+            from chatcompare.compare.align.matching import Matching
+
+            matching = Matching(left, right, options)
+            self.speakers = self.speakers or list(matching.speakers)
+        self.is_blind = [False] * len(self.words)
+        blocks: list[list[Block]] = []
+        for file, is_matching in enumerate(by_matching):
+            if matching and is_matching:
+                self.speakers[file] = matching.speakers[file]
+                self.is_blind[file] = matching.is_blind[file]
+                blocks += matching.blocks(self.speakers[file])
+            else:
+                speakers = self.speakers[file] = if_same_words(left, right, self.speakers[file])
+                blocks += identical_blocks(speakers) if isinstance(speakers, Speakers) else []
+        pairs = [each.scored if isinstance(each, Speakers) else [] for each in self.speakers]
+        super().__init__((left, right), pairs, blocks)
+
+        self.is_paired: Bools = np.minimum(self.left, self.right) != NO_TOKEN
+        self.right_last = self.right.copy()
+        self.shares: Bools = np.stack((self.is_paired, self.is_paired))
+        if matching:
+            columns = where(np.repeat(by_matching, gaps(self.file_bounds)) & self.is_paired)
+            self.right_last[columns] = matching.lasts.take(self.left.take(columns))
+            self.shares[:, columns] = matching.shares.take(self.left.take(columns), axis=1)
+
+    def right_speakers(self, columns: Ints, tokens: Ints) -> Ints:
+        """Who says these right tokens or, for a missing one, the column's pair's right speaker.
+
+        Where speakers were ignored, a word's own may not be the left speaker's partner.
+        """
+        right = self.sides[1]
+        paired = [
+            file.first_speaker + list(file.spans).index(pair.right)
+            if pair.right in file.spans
+            else NO_TOKEN
+            for file, pairs in zip(right.files, slices(self.pairs, self.first_pairs), strict=True)
+            for pair in pairs
+        ]
+        own = right.bounds.searchsorted(tokens, "right") - 1
+        return np.where(tokens == NO_TOKEN, np.take(paired, self.pair_at.take(columns)), own)
+
+    def speakers_at(self, columns: Ints, anchors: tuple[Ints, Ints]) -> tuple[Codes, Codes]:
+        left, right = super().speakers_at(columns, anchors)
+        if any(self.is_blind):
+            codes: Codes = [*self.sides[1].codes, None]
+            right = pick(codes, self.right_speakers(columns, anchors[1]))
+        return left, right
