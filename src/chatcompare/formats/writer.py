@@ -9,6 +9,7 @@ import numpy as np
 
 from chatcompare.arrays import Ints, pick, where
 from chatcompare.chat.bullets import DELIMITER
+from chatcompare.chat.headers import CONVERTED_CORPUS
 from chatcompare.formats.phrases import may_join, with_phrases_joined
 from chatcompare.formats.recording import UNTIMED, Recording, Token, time_order
 from chatcompare.formats.speakers import name_comments, speaker_codes
@@ -20,7 +21,6 @@ PAUSE_MS = 500
 MAX_UTTERANCE_TOKENS = 100
 _MAX_VOCABULARY = 500_000
 
-_CORPUS = "chatcompare"
 _BULLET = f" {DELIMITER}%d_%d{DELIMITER}"
 _NO_BULLET = "%.0s%.0s"  # Takes the two times and writes nothing.
 _SAID, _ENDS_SENTENCE, _MAY_JOIN = 1, 2, 4
@@ -118,7 +118,7 @@ class ChatWriter:
 
 
 def was_converted(chat: bytes) -> bool:
-    return re.search(rb"\n@ID:\t\w+\|%b\|" % _CORPUS.encode(), chat) is not None
+    return re.search(rb"\n@ID:\t\w+\|%b\|" % CONVERTED_CORPUS.encode(), chat) is not None
 
 
 def _headers(codes: dict[str, str], language: str) -> list[str]:
@@ -127,7 +127,10 @@ def _headers(codes: dict[str, str], language: str) -> list[str]:
         "@Begin",
         f"@Languages:\t{language}",
         "@Participants:\t" + ", ".join(f"{code} Participant" for code in codes.values()),
-        *(f"@ID:\t{language}|{_CORPUS}|{code}|||||Participant|||" for code in codes.values()),
+        *(
+            f"@ID:\t{language}|{CONVERTED_CORPUS}|{code}|||||Participant|||"
+            for code in codes.values()
+        ),
         *name_comments(codes),
     ]
 

@@ -32,7 +32,7 @@ class _Sample:
             self._tables.add(details.label_tables, details.histograms)
             self.counts_by_role.append(details.counts_by_role)
         with run.reading("report.json"):
-            rows = [[pair.totals[name] for name in run.mode.counts] for pair in pairs]
+            rows = [[pair.totals.get(name, 0) for name in run.mode.counts] for pair in pairs]
         self.counts = CountSample(run.mode, rows)
 
     def overall(self, statistics: Sequence[Statistic]) -> Estimates:

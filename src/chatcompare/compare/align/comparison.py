@@ -13,7 +13,8 @@ from chatcompare.compare.align.options import AlignOptions
 from chatcompare.compare.align.pairing import WordPairs
 from chatcompare.compare.align.times import Shifts
 from chatcompare.compare.distributions import Histogram, describe_sorted
-from chatcompare.compare.mode import SIDES, Figures
+from chatcompare.compare.figures import Figures
+from chatcompare.compare.mode import SIDES
 from chatcompare.compare.pool import Pool
 from chatcompare.compare.results import Comparison, UnpairableError, add_up
 from chatcompare.compare.sides import Side

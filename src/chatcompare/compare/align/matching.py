@@ -28,10 +28,12 @@ class Matching:
         matched = match_words(left.transcript, _verbatim(right.transcript), Scoring(), options)
         self.is_blind: list[bool] = matched.is_blind.tolist()
         self.speakers = [
-            Speakers(*files, each.map, is_explicit=each.is_explicit)
+            Speakers(on_left, on_right, each.map, is_explicit=each.is_explicit)
             if isinstance(each, Speakers)
             else each
-            for *files, each in zip(left.files, right.files, matched.speakers, strict=True)
+            for on_left, on_right, each in zip(
+                left.files, right.files, matched.speakers, strict=True
+            )
         ]
         alignment = matched.best
         on_left = _tokens_at(left, alignment.left.positions)
