@@ -24,7 +24,7 @@ def read_transcript(path: AnyPath) -> "TranscriptWords":
     """Each utterance's line, speaker and words, as the comparisons see them, and any warnings."""
     from chatcompare.chat.utterance_words import read_words
 
-    return read_words(path)
+    return read_words(_path(path))
 
 
 def compare_files(
@@ -38,7 +38,7 @@ def compare_files(
     """
     from chatcompare.pipeline.comparison.two_files import compare_two_files
 
-    return compare_two_files(left, right, MODES[_known(mode)], options, _PLACE)
+    return compare_two_files(_path(left), _path(right), MODES[_known(mode)], options, _PLACE)
 
 
 def compare_folders(
@@ -68,7 +68,7 @@ def run_plan(
     """Run a plan. An unpairable pair raises nothing: it is in the report and the `exit_code`."""
     from chatcompare.pipeline.comparison.loading import job_from_plan_file
 
-    return _run(job_from_plan_file(os.fspath(plan), [_known(mode)]), jobs, recompute)
+    return _run(job_from_plan_file(_path(plan), [_known(mode)]), jobs, recompute)
 
 
 def author_manifest(
@@ -93,7 +93,7 @@ def author_manifest(
     }
     provenance = validate(RunDescription, table, _PLACE).provenance()
     with machine_failures():
-        manifest.author_manifest(os.fspath(artifacts), os.fspath(output), provenance)
+        manifest.author_manifest(_path(artifacts), _path(output), provenance)
 
 
 def evaluate_l2(
@@ -132,11 +132,11 @@ def contrast_runs(
     from chatcompare.report.contrast import contrast
     from chatcompare.report.ranking_files import write_ranking
 
-    runs = list(map(ComparisonFolder, (a, b, *others)))
+    runs = list(map(ComparisonFolder, map(_path, (a, b, *others))))
     result = contrast(runs)
     if output is not None:
         with machine_failures():
-            write_ranking(given_path(os.fspath(output)), runs, result)
+            write_ranking(_path(output), runs, result)
     return result
 
 
@@ -189,7 +189,15 @@ def load_run(folder: AnyPath) -> RunFolder:
     from chatcompare.pipeline.run_tables import table_files
 
     # `latest/MODE` may point elsewhere by the time that a table is read.
-    return RunFolder(os.path.realpath(folder), tuple(table_files(folder)))
+    path = _path(folder)
+    return RunFolder(os.path.realpath(path), tuple(table_files(path)))
+
+
+def _path(given: AnyPath) -> str:
+    try:
+        return given_path(given)
+    except ValueError as error:
+        raise InputError(f"{_PLACE}: {error}") from None
 
 
 def _known(mode: str) -> str:

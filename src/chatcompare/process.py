@@ -1,6 +1,5 @@
 """Settings for a process that does nothing but our work."""
 
-import gc
 import os
 import sys
 from contextlib import suppress
@@ -13,11 +12,6 @@ def tune_process() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     # Work is shared between processes, so numpy's threads, which Snakemake asks for, only cost.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    # Imports and transcripts make many containers and few cycles, so frequent collection is wasted.
-    gc.set_threshold(500_000)
-    # After freeing one large block, glibc keeps others of up to that size instead of handing
-    # them back to the kernel, which would zero them again for the next pair.
-    bytes(30 << 20)
 
 
 def exit_now(code: int) -> NoReturn:

@@ -6,6 +6,7 @@ import shutil
 import pytest
 from support import PROJECT, plan, two_runs, write_files
 
+import chatcompare
 from chatcompare.cli import main
 
 
@@ -40,3 +41,16 @@ def test_on_the_command_line(home):
     }
     for command, made in commands.items():
         assert (main(shlex.split(command)), (home / made).exists()) == (0, True), command
+
+
+def test_in_the_library(home):
+    chatcompare.run_plan("~/plan.toml")
+    chatcompare.compare_folders("~/left", "~/right", "~/o")
+    runs = "~/out/latest/transcribe", "~/o/latest/transcribe"
+    assert len(chatcompare.load_run(runs[0]).pairs) == 3
+    assert chatcompare.contrast_runs(*runs)
+    assert chatcompare.compare_files("~/left/a.cha", "~/right/a.cha")["totals"]["matches"] == 4
+    assert len(chatcompare.read_transcript("~/left/a.cha").utterances) == 2
+    identity = {"kind": "human", "protocol": "p", "cohort": "c"}
+    chatcompare.author_manifest("~/left", "~/m.json", run_id="a", source_id="b", identity=identity)
+    assert (home / "m.json").exists()

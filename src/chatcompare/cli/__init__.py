@@ -18,7 +18,7 @@ from chatcompare.cli import (
 )
 from chatcompare.cli.paths import expand_paths
 from chatcompare.errors import run_reporting_failures
-from chatcompare.process import exit_now, tune_process
+from chatcompare.process import tune_process
 from chatcompare.version import BUILD
 
 
@@ -44,7 +44,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def entry_point() -> NoReturn:
-    exit_now(main())
+    sys.exit(main())
 
 
 def main(argv: Sequence[str] | None = None) -> int:

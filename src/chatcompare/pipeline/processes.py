@@ -13,7 +13,6 @@ from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from chatcompare.errors import MachineError
-from chatcompare.process import tune_process
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -103,7 +102,6 @@ def _start_worker(function: Callable[[Any], Any], parent: Connection) -> None:
     global _function  # noqa: PLW0603
     _function = function
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    tune_process()
     threading.Thread(target=_exit_when_closed, args=(parent,), daemon=True).start()
 
 
