@@ -65,6 +65,7 @@ def warnings(transcript):
         ('bore@1 da@s:cy . •%snd:"tape one"_5_90•', "bore da", None),
         (">hurry up< >>now<< <slowly> .", "hurry up now slowly", None),
         ("((a door slams)) wh\u0332o\u0332 .", "who", None),
+        ("so (    ) wet( ). ((a ))", "so wet", None),
         # One clear meaning
         ("it’s\u00a0here.", "it's here", None),
         ("< a slug > [//] snail,look+...", "snail , look", "a slug snail look"),

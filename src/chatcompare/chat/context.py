@@ -10,7 +10,7 @@ from chatcompare.chat.languages import resolve_marker, span_markers, utterance_l
 from chatcompare.chat.lexed import LexedTiers
 from chatcompare.chat.lexemes import Kind, Lexeme
 from chatcompare.chat.scopes import Scopes
-from chatcompare.chat.words import read_word
+from chatcompare.chat.words import unintelligible
 
 _UNINTELLIGIBLE_TAGS = frozenset({"unk", "inaudible", "unintelligible"})
 _DOTLESS_I_LANGUAGES = frozenset({"tur", "tr", "aze", "azj", "az"})
@@ -63,7 +63,7 @@ def _as_event(word: Lexeme) -> Lexeme:
 
 
 def _as_unintelligible(word: Lexeme) -> Lexeme:
-    return replace(read_word("xxx"), written=word.written, joined=word.joined)
+    return replace(unintelligible(word.written), joined=word.joined)
 
 
 def _with_dotless_i(word: Lexeme) -> Lexeme:

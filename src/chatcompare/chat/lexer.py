@@ -16,7 +16,13 @@ from chatcompare.chat.lexemes import (
     Lexeme,
 )
 from chatcompare.chat.literal import read_literal
-from chatcompare.chat.words import has_letter_or_digit, marked_language, read_word, stray
+from chatcompare.chat.words import (
+    has_letter_or_digit,
+    marked_language,
+    read_word,
+    stray,
+    unintelligible,
+)
 
 TERMINATORS = (
     *("+...", "+..?", "+//.", "+//?", '+"/.', "+/.", "+/?", "+!?", '+".', "+."),
@@ -30,7 +36,7 @@ _PAUSE = r"\((?:\.{1,3}|(?:\d++:)?\d*+\.\d*+)\)"
 _ENDS_WORD = rf'\s\[\]<>“”‹›〔〕{TAG_MARKERS}{_SEPARATORS}.?!"\x15'
 _WORD_PART = rf"""
     [^{_ENDS_WORD}(+]++
-  | (?!{_PAUSE}|\(\([^()]*+\)\))\(
+  | (?!{_PAUSE}|\(\([^()]*+\)\)|\(\ ++\))\(
   | \+(?![./!"<,])
   | (?<=\d)[.,](?=\d)                   # 3.5 and 1,000
   | \.(?=[^\s@]{{0,40}}@u\b)            # A syllable break in a phonetic form
@@ -41,6 +47,7 @@ _LEXEME = re.compile(
     (?P<code>\[[^\]]*+\]?|\])
   | (?P<bullet>\x15%[a-z]+:"[^"\x15]*+"[^\x15\s]*+\x15?|\x15[^\x15\s]*+\x15?|[\d_]++\x15)
   | (?P<comment>\(\([^()]*+\)\))
+  | (?P<blank>\(\ ++\))                 # CA's speech that could not be made out
   | (?P<pause>{_PAUSE}|\#++(?:\d[\d_:]*+(?:\.\d++)?)?(?![\w#]))
   | (?P<dots>\+\.\.(?![.?])|\.{{2,}})
   | (?P<terminator>{"|".join(map(re.escape, TERMINATORS))})
@@ -120,6 +127,8 @@ def _lexemes_of(group: str, written: str) -> list[Lexeme]:
     match group:
         case "word":
             return _read_words(written)
+        case "blank":
+            return [unintelligible("( )")]
         case "code":
             return _read_code(written)
         case "tag":

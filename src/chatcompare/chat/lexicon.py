@@ -26,7 +26,7 @@ PLACEHOLDER = str(Bullet(0, 0))  # What a bullet whose times were set aside is l
 _HELD_SPACE = b"\xfe"  # UTF-8 never uses it. It stands for a space that must not split a token.
 _HOLD_SPACES = bytes.maketrans(b" \t\n\v\f", _HELD_SPACE * 5)
 _SPACED_CODE = re.compile(rb"(\[[^\[\]\s]*+\s[^\]\xff]*+)")
-_COMMENT = re.compile(rb"(\(\([^()\xff]*+\)\))")
+_COMMENT_OR_BLANK = re.compile(rb"(\((?:\([^()\xff]*+\)| ++)\))")
 # On its own, `so<we` looks like a change of tempo. The `> [` further on shows that it is a group.
 _TOUCHING_GROUP = re.compile(
     rb"<(?<=[^\s<+]<)(?=[^\s<](?:[^<>\[\]\xff]++|\[[^\[\]\xff]*+\])*+>\s*+\[)"
@@ -131,7 +131,7 @@ def _respaced(text: bytes) -> bytes:
 
 
 def _with_spaces_held(text: bytes) -> bytes:
-    for opener, spanning in ((b"[", _SPACED_CODE), (b"(", _COMMENT)):
+    for opener, spanning in ((b"[", _SPACED_CODE), (b"(", _COMMENT_OR_BLANK)):
         if opener in text and len(parts := spanning.split(text)) > 1:
             parts[1::2] = b"\0".join(parts[1::2]).translate(_HOLD_SPACES).split(b"\0")
             text = b"".join(parts)

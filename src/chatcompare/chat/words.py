@@ -92,6 +92,11 @@ def stray(written: str) -> Lexeme:
     return Lexeme(Kind.STRAY, written, written, MOR_IF_ITEM, warning="stray_punctuation")
 
 
+def unintelligible(written: str) -> Lexeme:
+    """Another notation's `xxx`."""
+    return _word(Kind.WORD, written, "xxx")
+
+
 def read_word(written: str) -> Lexeme:
     """Classify and clean a run of characters that holds no space, bracket or terminator."""
     if written.isascii() and written.isalpha():

@@ -24,6 +24,7 @@ class Context(NamedTuple):
 
 
 _UNSAID = re.compile(r"\([^()]*\)")
+_MOST_PARTS_JOINED = 4
 _INNER_PLUS = re.compile(r"(?<!&)\+")
 _CAPITALS = re.compile(r"([A-Z]{2,6})('?s)?")
 _CUT_OFF = re.compile(r".*[^\W\d_]'?-+")
@@ -105,6 +106,7 @@ class Variants:
             wordings.append((text,) if text else ())
             if len(parts := _parts(spelling, text, lexeme)) > 1:
                 wordings += [parts, *((joint.join(parts),) for joint in ("", "_", "-"))]
+                wordings += _partly_joined(parts)
         return wordings
 
     def _extended(
@@ -135,6 +137,12 @@ class Variants:
 
 def _folded(text: str, lexeme: Lexeme) -> str:
     return fold(text, lexeme.dotless_i)
+
+
+def _partly_joined(parts: Wording) -> list[Wording]:
+    """With two neighbours as one word: `hot_dog_stand` as `hotdog stand`."""
+    joints = range(1, len(parts)) if 2 < len(parts) <= _MOST_PARTS_JOINED else ()
+    return [(*parts[: at - 1], parts[at - 1] + parts[at], *parts[at + 1 :]) for at in joints]
 
 
 def _parts(written: str, text: str, lexeme: Lexeme) -> Wording:

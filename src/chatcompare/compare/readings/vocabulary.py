@@ -41,7 +41,9 @@ BY_CONTEXT = -3
 EXPANDED = -4
 
 _ANY_WORD = lexemes.MOR_WORD | lexemes.SLOT
-_PLAIN = re.compile(rf"(?!{NOISE}$)[A-Za-z][A-Za-z']*")
+# The official parser takes these slips for words.
+_LONG_XXX = re.compile("(?i:x{4,}|y{4,})")
+_PLAIN = re.compile(rf"(?!(?:{NOISE}|{_LONG_XXX.pattern})$)[A-Za-z][A-Za-z']*")
 _INTERPOSED = re.compile(r"&\*([^:]+):(.+)")
 
 
@@ -104,6 +106,8 @@ class Vocabulary:
             lexeme = inside[1]
         if lexeme.roles & lexemes.MOR_UNTRANSCRIBED:
             return self._untranscribed(lexeme.text.lower())
+        if self.scoring.words != "mor" and _LONG_XXX.fullmatch(lexeme.text):
+            return self._untranscribed(lexeme.text[:3].lower())
         if lexeme.kind is Kind.OMITTED or not lexeme.roles & _ANY_WORD:
             return NO_TOKEN
         wordings = self._variants.of_lexeme(lexeme, context)
