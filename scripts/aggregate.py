@@ -1,6 +1,6 @@
-"""Publishes the run folders. Arguments: JOB PLAN_FOLDER OUTCOME THREADS"""
+"""Writes the run folders. Arguments: JOB OUTCOME PLAN THREADS PATIENCE_SECONDS"""
 
-from chatcompare.pipeline.workflow.jobs import main, publish
+from chatcompare.pipeline.workflow.jobs import aggregate, main
 
 if __name__ == "__main__":
-    main(publish)
+    main(aggregate)

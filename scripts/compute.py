@@ -1,4 +1,4 @@
-"""Computes one batch into the store. Arguments: BATCH DONE"""
+"""Computes one batch into the cache. Arguments: JOB DONE PLAN BATCH"""
 
 from chatcompare.pipeline.workflow.jobs import compute_batch, main
 

@@ -1,6 +1,6 @@
-"""Hashes one root. Arguments: ROOTS ROOT_INDEX LISTING"""
+"""Hashes one root. Arguments: JOB LISTING ROOT_INDEX"""
 
-from chatcompare.pipeline.workflow.jobs import list_one_root, main
+from chatcompare.pipeline.workflow.jobs import hash_root, main
 
 if __name__ == "__main__":
-    main(list_one_root)
+    main(hash_root)

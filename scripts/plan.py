@@ -1,6 +1,6 @@
-"""Freezes the missing items into batches. Arguments: JOB PLAN_FOLDER LISTING..."""
+"""Fixes the batches. Arguments: JOB PLAN RECOMPUTE BATCH_SECONDS MOST_BATCHES LISTING..."""
 
-from chatcompare.pipeline.workflow.jobs import freeze_plan, main
+from chatcompare.pipeline.workflow.jobs import main, plan_batches
 
 if __name__ == "__main__":
-    main(freeze_plan)
+    main(plan_batches)

@@ -55,7 +55,7 @@ Word = Annotated[str, AfterValidator(_one_word)]
 Words = Annotated[
     list[Word], BeforeValidator(lambda each: each.split() if isinstance(each, str) else each)
 ]
-GivenPath = Annotated[str, PlainValidator(_path)]
+GivenPath = Annotated[str, PlainValidator(_path, json_schema_input_type=str)]
 
 
 class Settings(BaseModel):

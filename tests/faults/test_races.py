@@ -9,19 +9,16 @@ from faults.study import (
     REVEALING,
     STORING_A_RECORD,
     WRITING_THE_DRAFT,
+    Running,
+    Study,
     published,
+    wait_until,
 )
+from support import plan, write_files
 
 
-@pytest.mark.parametrize(
-    ("driver", "moment"),
-    [
-        *(("command", m) for m in (STORING_A_RECORD, WRITING_THE_DRAFT, REVEALING)),
-        ("snakemake", WRITING_THE_DRAFT),
-    ],
-)
-def test_a_second_run_overtakes_the_first(study, driver, moment):
-    study.driver = driver
+@pytest.mark.parametrize("moment", [STORING_A_RECORD, WRITING_THE_DRAFT, REVEALING])
+def test_a_second_run_overtakes_the_first(study, moment):
     expected = study.undisturbed()
     with study.held(moment) as first:
         code, text = study.run()
@@ -30,6 +27,49 @@ def test_a_second_run_overtakes_the_first(study, driver, moment):
     assert first.finish() == 0, first.text
     assert published(study.output) == expected
     assert not list(study.output.glob("cache/scratch/*"))
+
+
+@pytest.mark.slow
+def test_a_second_workflow_waits_for_the_first(study):
+    study.driver = "snakemake"
+    with study.held(WRITING_THE_DRAFT) as first:
+        second = Running(study.command, cwd=study.folder)
+        wait_until(lambda: "waiting for another run" in second.text, "it waits")
+    assert (first.finish(), second.finish()) == (0, 0), second.text
+    assert f"0 computed, {PAIRS} reused" in second.text
+    assert published(study.output) == study.undisturbed()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("change", ["edited", "folder swapped"])
+def test_a_change_during_hashing_that_is_undone_leaves_no_stale_result(study, change):
+    study.driver = "snakemake"
+    path, aside = study.left / "3.cha", study.folder / "aside"
+    original = path.read_bytes()
+    with study.held(OPENING_AN_INPUT.replace(r"[^']*", "left/3")) as running:
+        if change == "folder swapped":
+            shutil.copytree(study.left.rename(aside), study.left)
+        shutil.copyfile(study.right / "3.cha", path)
+    assert running.finish() == 0
+    if change == "edited":
+        path.write_bytes(original)
+    else:
+        shutil.rmtree(study.left)
+        aside.rename(study.left)
+    code, text = study.run()
+    assert (code, f"1 computed, {PAIRS - 1} reused" in text) == (0, True)
+    assert study.undisturbed().items() <= published(study.output).items()
+
+
+@pytest.mark.slow
+def test_a_plan_that_changes_between_jobs_is_refused(study):
+    write_files(study.folder, {"plan.toml": plan()})
+    command = [*Study(study.folder, "snakemake").command[:-4], "plan=plan.toml"]
+    with study.held(r"^os\.rename .*/plan\.json'", command=command) as running:
+        write_files(study.folder, {"plan.toml": plan(top='exclusion_tokens = ["see"]')})
+    assert running.finish() == 2
+    assert "error: plan.toml changed during the run" in running.text
+    assert not study.records()
 
 
 def test_two_comparisons_at_once(study):

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 
 import pytest
 from support import PROJECT, chat, contents, counts, read_csv, run, write_files
@@ -10,6 +11,7 @@ MANUAL = (PROJECT / "docs" / "module.md").read_text()
 SNAKEFILE = re.search(r"```python\n(.*?)```", MANUAL, re.DOTALL)[1]
 NAMES = ("bath", "lunch", "park")
 
+pytestmark = pytest.mark.slow
 thorough = pytest.mark.skipif(
     not os.environ.get("CHATCOMPARE_TEST_INSTALL"),
     reason="slow; set CHATCOMPARE_TEST_INSTALL=1, as .ci/run does",
@@ -59,18 +61,37 @@ def test_the_manual_compares_after_its_own_rule_and_then_only_what_changes(study
     assert sorted(error_rates(study / "compared")) == pytest.approx([0, 0, 1 / 6], abs=1e-4)
 
 
-def test_a_prefix_moves_nothing_and_a_later_rule_sees_the_results(study):
-    copy_summary = '    shell:\n        "cp compared/latest/transcribe/summary.csv copy.csv"\n'
-    snakefile = edited(
-        ("    config:\n", '    prefix:\n        "elsewhere"\n    config:\n'),
-        ("compare_runs.input,\n", "compare_runs.input,\n" + copy_summary),
+def test_a_prefix_moves_nothing(study):
+    done = importer(
+        study, edited(("    config:\n", '    prefix:\n        "elsewhere"\n    config:\n'))
     )
-    done = importer(study, snakefile)
     assert (done.returncode, counts(done.stderr)) == (0, [(3, 0)])
-    assert read_csv(study / "copy.csv") == read_csv(
-        study / "compared/latest/transcribe/summary.csv"
-    )
     assert not (study / "elsewhere").exists()
+
+
+def test_a_later_rule_is_fresh_after_any_edit(study):
+    def copied_rates(*arguments):
+        done = importer(study, SNAKEFILE, "table.csv", *arguments)
+        assert done.returncode == 0, done.stderr
+        assert read_csv(study / "table.csv") == read_csv(
+            study / "compared/latest/transcribe/pairs.csv"
+        )
+        return [float(row["wer_rate"]) > 0 for row in read_csv(study / "table.csv")]
+
+    def edit_in_disguise(old, new):
+        path = study / "reviewed/bath.cha"
+        before = path.stat()
+        path.write_bytes(path.read_bytes().replace(old, new))
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    assert copied_rates() == [False] * 3
+    assert "Nothing to be done" in importer(study, SNAKEFILE, "table.csv").stderr
+    edit_in_disguise(b"bath", b"path")
+    importer(study, SNAKEFILE, "--dry-run")
+    assert copied_rates() == [True, False, False]
+    edit_in_disguise(b"path", b"bath")
+    shutil.rmtree(study / ".snakemake")
+    assert copied_rates("--rerun-triggers", "mtime") == [False] * 3
 
 
 @thorough
@@ -79,7 +100,7 @@ def test_a_run_may_be_one_directory_output(study):
         ('"drafts/{name}.cha",', '"drafts",'),
         ('"respelled/{name}.cha",\n', 'directory("respelled"),\n'),
         ("sed 's/gonna/going to/g' {input:q} >", "cp -r reviewed"),
-        ('"after": RESPELLED', '"after": ["respelled"]'),
+        ('"after": RESPELLED', '"after": "respelled"'),
     )
     done = importer(study, snakefile)
     assert (done.returncode, counts(done.stderr)) == (0, [(3, 0)])
@@ -87,7 +108,7 @@ def test_a_run_may_be_one_directory_output(study):
 
 @thorough
 def test_two_modules_and_an_adjusted_rule_work_side_by_side(study):
-    module = SNAKEFILE[SNAKEFILE.index("module evaluation") : SNAKEFILE.index("rule all")]
+    module = SNAKEFILE[SNAKEFILE.index("module evaluation") : SNAKEFILE.index("rule table")]
     second = edited(
         ("evaluation", "raw"), ("respelled", "drafts"), ("compared", "raw"), text=module
     )
@@ -115,7 +136,7 @@ def test_a_refusal_is_the_last_word(study):
     (study / "empty").mkdir()
     done = importer(study, edited(('"left": "reviewed"', '"left": "empty"')))
     assert done.returncode == 2
-    assert done.stderr.splitlines()[-1].startswith("error: empty holds no file")
+    assert done.stderr.splitlines()[-1].startswith("error: empty holds no")
 
 
 @thorough

@@ -1,10 +1,12 @@
-"""Snakemake's own options, on a workflow whose work folders are new each time."""
+"""Snakemake's own options, which see the real rules and files."""
 
 import re
 import shutil
 
 import pytest
-from support import PROJECT, chatcompare, counts, snakemake
+from support import PROJECT, chatcompare, contents, counts, snakemake, write_files
+
+pytestmark = pytest.mark.slow
 
 RUNS = {"left": "left", "right": "right", "output": "out"}
 
@@ -29,15 +31,15 @@ def test_any_working_directory_serves_and_forceall_recomputes(study, tmp_path):
         ("--dry-run", "2 to compute, 0 to reuse"),
         ("--dag", 'label = "aggregate"'),
         ("--list-rules", "compare_runs (Compare pairs of runs"),
-        ("--touch", "--touch leaves chatcompare's results as they are"),
+        ("--touch", "publish_compare_runs"),
+        ("--summary", "out/latest/transcribe/report.json\t-"),
     ],
 )
 def test_looking_leaves_nothing_behind(study, option, shown):
     done = snakemake(study, option, **RUNS)
     assert done.returncode == 0
     assert shown in done.stdout + done.stderr
-    assert not (study / "out").exists()
-    assert not list(study.glob(".snakemake/chatcompare/work/*/*"))
+    assert not contents(study / "out")
 
 
 def test_lint_misses_only_conda(study):
@@ -46,13 +48,50 @@ def test_lint_misses_only_conda(study):
     assert lints == {"Specify a conda environment or container for each rule.:"}
 
 
-def test_a_jobs_refusal_is_the_only_error_and_comes_last(study):
+def test_a_jobs_refusal_comes_last(study):
     (study / "empty").mkdir()
     done = snakemake(study, **RUNS | {"right": "empty"})
-    errors = re.findall(r"(?im)^.*(?:error|exception).*$", done.stderr)
     assert done.returncode == 2
-    assert errors == done.stderr.splitlines()[-1:]
-    assert errors[0].startswith("error: empty holds no file")
+    assert done.stderr.splitlines()[-1].startswith("error: empty holds no")
+
+
+REPORT = "out/latest/transcribe/report.json"
+
+
+def test_a_result_is_a_target_and_the_tools_show_it(study):
+    done = snakemake(study, REPORT, **RUNS)
+    assert (done.returncode, counts(done.stderr)) == (0, [(2, 0)])
+
+    header, *rows = snakemake(study, "--summary", **RUNS).stdout.strip().splitlines()
+    assert header.startswith("output_file\t")
+    assert {row.rpartition("\t")[2] for row in rows} == {"no update"}
+    assert any(row.startswith(REPORT) and "\tpublish_compare_runs\t" in row for row in rows)
+    graph = snakemake(study, "--rulegraph", **RUNS).stdout.strip()
+    assert graph.startswith("digraph") and graph.endswith("}")
+    assert set(re.findall(r'label = "(\w+)"', graph)) == {
+        *("manifest", "plan", "compare", "aggregate", "publish_compare_runs", "compare_runs")
+    }
+    assert "Nothing to be done" in snakemake(study, "-n", **RUNS).stdout
+    assert snakemake(study, "--report", "workflow.html", **RUNS).returncode == 0
+    assert "out/latest/transcribe/report.html" in (study / "workflow.html").read_text()
+
+
+@pytest.mark.parametrize(("rule", "computed"), [("manifest", 0), ("aggregate", 2), ("compare", 2)])
+def test_a_rule_can_be_forced(study, rule, computed):
+    """`aggregate` alone repeats the counts of the plan that it joins."""
+    snakemake(study, **RUNS)
+    before = contents(study / "out/latest")
+    done = snakemake(study, "-R", rule, **RUNS)
+    assert f"(Rule: {rule})" in done.stderr
+    assert (done.returncode, counts(done.stderr)) == (0, [(computed, 2 - computed)])
+    assert contents(study / "out/latest") == before
+
+
+def test_touch_cannot_pass_an_edit_off_as_compared(study):
+    snakemake(study, **RUNS)
+    write_files(study, {"left/song.cha": (study / "right/song.cha").read_bytes()})
+    snakemake(study, "--touch", **RUNS)
+    assert counts(snakemake(study, **RUNS).stderr) == [(1, 1)]
 
 
 def test_a_script_in_the_users_folder_is_not_mistaken_for_a_library(study):

@@ -1,10 +1,25 @@
 """The workflow as cloned, and its config."""
 
+import jsonschema
 import pytest
-from support import PROJECT, contents, counts, read_csv, read_json, snakemake, two_runs, write_files
+import yaml
+from support import (
+    PROJECT,
+    chatcompare,
+    contents,
+    counts,
+    read_csv,
+    read_json,
+    snakemake,
+    two_runs,
+    write_files,
+)
 
 from chatcompare.compare.align.figures import TIMING_STATES
 from chatcompare.compare.morphotag.figures import AXES
+from chatcompare.pipeline.workflow.config_schema import json_schema
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -49,11 +64,11 @@ def test_the_other_targets_run_as_cloned(results):
     } == {"pass"}
 
 
-def test_an_unchanged_rerun_starts_no_step_and_leaves_no_work_files(results):
+def test_an_unchanged_rerun_starts_no_job(results):
     done = snakemake(results.parent, "compare_runs")
     assert counts(done.stderr) == [(0, 4), (0, 2), (0, 2)]
-    assert "Rule: manifest" not in done.stderr
-    assert not list(results.parent.glob(".snakemake/chatcompare/work/*/*"))
+    assert "Nothing to be done" in done.stderr
+    assert len(done.stdout.splitlines()) == 3
 
 
 def test_failing_fixtures_exit_1(tmp_path):
@@ -88,6 +103,10 @@ FOLDERS = {"left": "left", "right": "right", "output": "out"}
         ("compare_runs", FOLDERS | {"right": "rite"}, "rite does not exist"),
         ("compare_runs", {"plan": "wrong.toml"}, "wrong.toml: unknown key 'outptu'"),
         ("l2_morphotag", FOLDERS, "l2_morphotag has nothing to do"),
+        ("compare_runs", {"output": "out"}, "'output', but nothing to work on; add left=DIR"),
+        ("compare_runs", FOLDERS | {"strict": "true"}, "compare_runs does not take 'strict'"),
+        ("compare_runs", FOLDERS | {"name": "../up"}, "'../up' cannot name a folder"),
+        ("out/latest/transcribe/report.json", {"plan": "wrong.toml"}, "unknown key 'outptu'"),
     ],
 )
 def test_a_wrong_config_exits_2_before_writing(tmp_path, target, config, message):
@@ -144,3 +163,70 @@ def test_a_config_in_the_working_directory_authors_and_pins_manifests(tmp_path):
         done = snakemake(tmp_path, target)
         assert (done.returncode, message in done.stderr) == (2, True)
     assert (tmp_path / "left.json").read_bytes() == manifest
+
+
+def test_a_plan_waits_for_the_rule_that_writes_its_manifest(tmp_path):
+    write_files(two_runs(tmp_path), {"config/config.yaml": OWN_CONFIG, "plan.toml": PINNING_PLAN})
+    done = snakemake(tmp_path, "all")
+    assert (done.returncode, counts(done.stderr)) == (0, [(3, 0)]), done.stderr
+    assert "Nothing to be done" in snakemake(tmp_path, "all").stderr
+    manifest = (tmp_path / "left.json").read_bytes()
+    (tmp_path / "left.json").unlink()
+    assert snakemake(tmp_path, "left.json").returncode == 0
+    snakemake(tmp_path, "all", "--delete-all-output")
+    assert (tmp_path / "left.json").read_bytes() == manifest
+
+
+def test_a_top_level_key_that_no_section_uses_is_refused(tmp_path):
+    config = "strict: true\ncomparisons: [{left: left, right: right, output: out}]"
+    write_files(two_runs(tmp_path), {"config/config.yaml": config})
+    done = snakemake(tmp_path, "all")
+    assert (done.returncode, "does not take 'strict'" in done.stderr) == (2, True)
+
+
+SHARED_OUTPUT = """
+comparisons:
+  - {left: left, right: right, output: out, modes: align}
+  - {left: right, right: left, output: ./out, modes: align, name: backwards}
+"""
+
+
+def test_entries_that_share_an_output_each_have_a_latest_folder(tmp_path):
+    write_files(two_runs(tmp_path), {"config/config.yaml": SHARED_OUTPUT})
+
+    def biases():
+        names = ("left-vs-right/align", "backwards/align", "align")
+        reports = (read_json(tmp_path / "out/latest" / name / "report.json") for name in names)
+        return [round(report["aggregate"]["start_bias_ms"]) for report in reports]
+
+    assert snakemake(tmp_path).returncode == 0
+    assert biases() == [30, -30, -30]
+    assert "Nothing to be done" in snakemake(tmp_path).stderr
+    (tmp_path / "out/latest/left-vs-right/align/pairs.csv").unlink()
+    assert counts(snakemake(tmp_path).stderr) == [(0, 3), (0, 3)]
+    assert chatcompare("prune", tmp_path / "out", "--keep=1").returncode == 0
+    assert (biases(), len(list(tmp_path.glob("out/runs/*")))) == ([30, -30, -30], 2)
+
+    twice = SHARED_OUTPUT.replace("align}", "align, name: Backwards}")
+    done = snakemake(write_files(tmp_path, {"config/config.yaml": twice}))
+    assert (done.returncode, "give each its own name" in done.stderr) == (2, True)
+
+
+def test_the_shipped_schema_is_the_models_and_admits_the_examples():
+    """Remake it with `python -m chatcompare.pipeline.workflow.config_schema`."""
+    schema = read_json(PROJECT / "workflow/schemas/config.schema.json")
+    assert schema == json_schema()
+    examples = yaml.safe_load((PROJECT / "config/config.yaml").read_text())
+    jsonschema.validate(examples | {"after": "one.txt", "modes": "align"}, schema)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate({"comparisons": [{"lfet": "a"}]}, schema)
+
+
+def test_an_entry_takes_the_keys_of_a_plan(tmp_path):
+    keys = {"exclusion_tokens": "[oh]", "transcription": "{words: spoken}", "left_run_id": "007"}
+    assert snakemake(two_runs(tmp_path), **FOLDERS, **keys).returncode == 0
+    report = read_json(tmp_path / "out/latest/transcribe/report.json")
+    assert report["aggregate"]["excluded_left_tokens"] == 3
+    assert (report["options"]["words"], report["manifests"][0]["run_id"]) == ("spoken", "007")
+    done = snakemake(tmp_path, plan="plan.toml", match="name")
+    assert (done.returncode, "match does not go with plan" in done.stderr) == (2, True)

@@ -1,66 +1,44 @@
-# Needs a plan. Computes its batches into the store, and joins the stored results into run folders.
+# Needs a plan. Computes its batches into OUTPUT/cache/, and joins the cached results into
+# OUTPUT/runs/ID/. Neither is a declared output, as Snakemake deletes those before a job.
 
 
 rule compare:
-    """Compute one batch into the store."""
+    """Compute one batch into the cache."""
     input:
-        driver.work("plan/batch-{batch}-{minutes}min-{megabytes}mb"),
+        job=work("job.json"),
+        plan=work("plan.json"),
+        batch=work("batches/{batch}-{minutes}min-{megabytes}mb.json"),
     output:
-        driver.work("done/batch-{batch,[0-9]+}-{minutes,[0-9]+}min-{megabytes,[0-9]+}mb"),
+        work("batches/{batch,[0-9a-f]+}-{minutes,[0-9]+}min-{megabytes,[0-9]+}mb.done"),
     log:
-        driver.work("logs/batch-{batch}-{minutes}min-{megabytes}mb.log"),
+        work("logs/batch-{batch}-{minutes}min-{megabytes}mb.log"),
     wildcard_constraints:
-        target="compare_runs",
+        job=driver.keys_of("compare_runs"),
     resources:
-        mem_mb=driver.memory,
-        runtime=driver.runtime,
+        mem_mb=memory,
+        runtime=runtime,
     params:
         script=driver.script("compute"),
     shell:
-        "{params.script:q} {input:q} {output:q} 2> {log:q}"
+        "{params.script:q} {input.job:q} {output:q} {input.plan:q} {input.batch:q} 2> {log:q}"
 
 
 rule aggregate:
-    """Join stored results into run folders."""
+    """Join the cached results into a run folder for each mode."""
     input:
-        job=driver.work("job"),
-        plan=driver.work("plan"),
+        job=work("job.json"),
+        plan=work("plan.json"),
         batches=driver.batches,
     output:
-        driver.work("outcome"),
+        work("outcome.json"),
     log:
-        driver.work("logs/aggregate.log"),
+        work("logs/aggregate.log"),
     wildcard_constraints:
-        target="compare_runs",
+        job=driver.keys_of("compare_runs"),
     localrule: True
     threads: 4
     params:
         script=driver.script("aggregate"),
+        patience=driver.patience,
     shell:
-        "{params.script:q} {input.job:q} {input.plan:q} {output:q} {threads} 2> {log:q}"
-
-
-rule author_manifest:
-    input:
-        driver.work("job"),
-    output:
-        driver.work("outcome"),
-    log:
-        driver.work("logs/errand.log"),
-    wildcard_constraints:
-        target="manifests",
-    localrule: True
-    params:
-        script=driver.script("errand"),
-    shell:
-        "{params.script:q} {input:q} {output:q} 2> {log:q}"
-
-
-use rule author_manifest as author_manifest_on_node with:
-    output:
-        driver.work("large-outcome-{minutes,[0-9]+}min"),
-    log:
-        driver.work("logs/errand-{minutes}min.log"),
-    resources:
-        mem_mb=driver.hashing_memory,
-        runtime=driver.runtime,
+        "{params.script:q} {input.job:q} {output:q} {input.plan:q} {threads} {params.patience} 2> {log:q}"

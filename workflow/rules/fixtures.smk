@@ -1,7 +1,19 @@
-# Needs fixture roots. Makes a JSON and a JUnit report. Nothing is cached: a producer may change.
+# Needs fixture roots. Makes a JSON and a JUnit report, on every run: a producer may have changed.
 
 
-use rule author_manifest as judge_fixtures with:
+rule judge_fixtures:
+    """Run the producer, and check each fixture's assertions."""
+    input:
+        job=work("job.json"),
+        awaited=driver.awaited,
+    output:
+        work("outcome.json"),
+    log:
+        work("logs/judge.log"),
     wildcard_constraints:
-        target="regression_fixtures",
+        job=driver.keys_of("regression_fixtures"),
     localrule: True
+    params:
+        script=driver.script("judge_fixtures"),
+    shell:
+        "{params.script:q} {input.job:q} {output:q} 2> {log:q}"

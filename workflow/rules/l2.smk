@@ -3,10 +3,10 @@
 
 use rule compare as l2_per_word with:
     wildcard_constraints:
-        target="l2_morphotag",
+        job=driver.keys_of("l2_morphotag"),
 
 
 use rule aggregate as l2_per_pair with:
     wildcard_constraints:
-        target="l2_morphotag",
+        job=driver.keys_of("l2_morphotag"),
     localrule: True

@@ -1,58 +1,50 @@
-# Needs a job, which the driver writes into a new work folder when its inputs have changed.
-# Makes a listing of each root, then a plan: the work items that the store lacks, in batches.
-#
-# Snakemake owns only the work folder. Results are written by the package, so that a failed
-# job never deletes them.
+# Needs an entry's settings (job.json) and its stamps, which are written anew when the files that
+# they stand for change. Makes a listing of each root, then the batches of what the cache lacks.
 #
 # `use rule ... with` does not inherit `localrule`, so each such rule that is local says so.
-
-
-checkpoint await_inputs:
-    """Hold everything back until the rules that make the runs have finished."""
-    input:
-        driver.awaited_files,
-    output:
-        touch(driver.path("{session,[0-9a-f]+}/ready")),
-    localrule: True
 
 
 rule manifest:
     """Hash the files of one root."""
     input:
-        driver.work("roots"),
+        job=work("job.json"),
+        stamp=work("root-{root}.stamp"),
+        awaited=driver.awaited,
     output:
-        driver.work("listing-{root,[0-9]+}"),
+        work("listing-{root,[0-9]+}.json"),
     log:
-        driver.work("logs/listing-{root}.log"),
+        work("logs/listing-{root}.log"),
     localrule: True
     params:
         script=driver.script("manifest"),
     shell:
-        "{params.script:q} {input:q} {wildcards.root} {output:q} 2> {log:q}"
+        "{params.script:q} {input.job:q} {output:q} {wildcards.root} 2> {log:q}"
 
 
 use rule manifest as manifest_on_node with:
     output:
-        driver.work("large-listing-{root,[0-9]+}-{minutes,[0-9]+}min"),
+        work("large-listing-{root,[0-9]+}-{minutes,[0-9]+}min.json"),
     log:
-        driver.work("logs/listing-{root}-{minutes}min.log"),
+        work("logs/listing-{root}-{minutes}min.log"),
     resources:
-        mem_mb=driver.hashing_memory,
-        runtime=driver.runtime,
+        mem_mb=memory,
+        runtime=runtime,
 
 
 checkpoint plan:
-    """Share what the store lacks into batches."""
+    """Pair the files, and share what the cache lacks into batches/*.json."""
     input:
-        job=driver.work("job"),
+        job=work("job.json"),
+        stamp=work("results.stamp"),
         listings=driver.listings,
     output:
-        directory(driver.work("plan")),
+        work("plan.json"),
     log:
-        driver.work("logs/plan.log"),
+        work("logs/plan.log"),
     retries: 0
     localrule: True
     params:
         script=driver.script("plan"),
+        batching=driver.batching,
     shell:
-        "{params.script:q} {input.job:q} {output:q} {input.listings:q} 2> {log:q}"
+        "{params.script:q} {input.job:q} {output:q} {params.batching} {input.listings:q} 2> {log:q}"

@@ -3,10 +3,10 @@
 
 use rule compare as replay with:
     wildcard_constraints:
-        target="utr_alignment|utseg_replay",
+        job=driver.keys_of("utr_alignment", "utseg_replay"),
 
 
 use rule aggregate as summarize_replays with:
     wildcard_constraints:
-        target="utr_alignment|utseg_replay",
+        job=driver.keys_of("utr_alignment", "utseg_replay"),
     localrule: True

@@ -1,6 +1,7 @@
 """`chatcompare workflow`: the packaged Snakemake workflow, from any folder."""
 
 import os
+import runpy
 import sys
 from collections.abc import Sequence
 
@@ -17,8 +18,7 @@ def register(commands: Commands) -> None:
 def run(arguments: Sequence[str]) -> int:
     from chatcompare.pipeline.workflow import SNAKEFILE
 
-    # -P keeps a stray yaml.py in the user's folder from being imported.
-    command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(SNAKEFILE)]
+    command = ["snakemake", "--snakefile", str(SNAKEFILE)]
     for argument in arguments:
         option, equals, value = argument.rpartition("=")
         is_profile = (option if equals else command[-1]) == "--profile"
@@ -26,7 +26,11 @@ def run(arguments: Sequence[str]) -> int:
             _require_slurm_plugin()
             value = str(SNAKEFILE.parent / _SLURM_PROFILE)
         command.append(option + equals + value)
-    os.execv(sys.executable, command)
+    # In this process, so that signals and the exit code are Snakemake's own on every system.
+    sys.argv = command
+    sys.path[:] = [each for each in sys.path if each not in ("", os.getcwd())]  # A stray yaml.py.
+    runpy.run_module("snakemake", run_name="__main__")
+    return 0
 
 
 def _require_slurm_plugin() -> None:

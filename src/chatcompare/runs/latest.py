@@ -30,7 +30,7 @@ class Latest:
         names = list(index.digests if index else file_names(self._output.run_folder(run_id)))
         with self._output.scratch() as scratch, self._output.locked():
             shown, users = self.inspect(self.names(), run_id)
-            if shown == run_id and self._is_folder():
+            if shown == run_id and (users or self.top_names()):
                 notes = self._keep(set(users) & set(names), run_id)
                 self._mend(run_id, names, set(users), scratch)
             else:

@@ -95,6 +95,10 @@ def _readable_hashes(sources: list[Source]) -> dict[str, str]:
 
 def author_manifest(root: str, output: str, provenance: Provenance) -> None:
     """Write the manifest of `root`, unless `output` already holds it."""
+    store_manifest(output, manifest_bytes(root, output, provenance))
+
+
+def manifest_bytes(root: str, output: str, provenance: Provenance) -> bytes:
     check_root(root, "artifacts")
     if is_inside(output, root):
         raise InputError(
@@ -102,7 +106,10 @@ def author_manifest(root: str, output: str, provenance: Provenance) -> None:
         )
     listing = list_root(Root(root))
     require_files(root, listing)
-    data = pretty_json(build_manifest(provenance, _readable_hashes(listing.sources)))
+    return pretty_json(build_manifest(provenance, _readable_hashes(listing.sources)))
+
+
+def store_manifest(output: str, data: bytes) -> None:
     if not os.path.lexists(output):
         os.makedirs(os.path.dirname(output) or ".", exist_ok=True)
         try:

@@ -25,12 +25,16 @@ from chatcompare.runs.provenance import UNSPECIFIED, Provenance
 from chatcompare.validation import parse_toml, validate, validate_json
 
 
+def read_plan(path: str) -> Plan:
+    return check_plan(parse_toml(read_text(path), printable(path)), printable(path))
+
+
 def job_from_plan_file(
     path: str, modes: Sequence[str], output: str | None = None, **bounds: object
 ) -> Job:
     """`output`, if given, stands in for the plan's. `bounds` add to its gates."""
     place = printable(path)
-    plan = check_plan(parse_toml(read_text(path), place), place)
+    plan = read_plan(path)
     gates = gates_by_mode(plan, modes, place, strict=False)
     added = gates_by_mode(validate(Bounds, bounds, place), modes, place, strict=True)
     gates = {mode: gates[mode] + added[mode] for mode in gates}
@@ -56,7 +60,7 @@ def _job(plan: Plan, place: str, base: str, gates: dict[str, Gates], output: str
         raise InputError(
             f"{place}: both sides have the run_id {left.provenance.run_id!r}; give each run its own"
         )
-    output = output or _resolved(base, plan.output)
+    output = output or resolved(base, plan.output)
     sides = left, right
     check_output(output, [side.root.path for side in sides], f"{place}: output")
     is_converted = any(side.reading for side in sides)
@@ -88,7 +92,7 @@ def _job(plan: Plan, place: str, base: str, gates: dict[str, Gates], output: str
     )
 
 
-def _resolved(base: str, path: str) -> str:
+def resolved(base: str, path: str) -> str:
     """Without `..`, unless a link on the way gives it another meaning."""
     joined = os.path.join(base, path)
     short = os.path.normpath(joined)
@@ -98,7 +102,7 @@ def _resolved(base: str, path: str) -> str:
 def _side(name: str, plan: Plan, place: str, base: str) -> PlannedSide:
     side: Side = getattr(plan, name)
     listed = tuple(getattr(pair, name) for pair in plan.pairs)
-    artifacts = _resolved(base, side.artifacts)
+    artifacts = resolved(base, side.artifacts)
     reading = side.reading(
         artifacts, plan.language, f"{place}: {name}", () if plan.match else listed
     )
@@ -109,7 +113,7 @@ def _side(name: str, plan: Plan, place: str, base: str) -> PlannedSide:
         return PlannedSide(
             root, reading, Provenance(side.run_id or name, identity, side.source_id or "", {})
         )
-    path = _resolved(base, side.manifest)
+    path = resolved(base, side.manifest)
     if not os.path.lexists(path):
         raise InputError(
             f"{place}: {name}.manifest: {printable(path)} does not exist; author it first, "

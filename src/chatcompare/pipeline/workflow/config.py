@@ -1,14 +1,20 @@
-"""Finds the config's entries for a target. This runs on every start, so it validates nothing."""
+"""Finds the config, and gives its entries. Every start and every cluster job does this."""
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
+from blake3 import blake3
+from msgspec import Struct
 
 from chatcompare.errors import InputError
 from chatcompare.files import printable, read_text
+from chatcompare.limits import MEGABYTE
+from chatcompare.pipeline.workflow import PACKAGE
+from chatcompare.pipeline.workflow.snapshots import Snapshot
+from chatcompare.pipeline.workflow.work_files import WORK, Entry, load_or_none
+from chatcompare.version import has_opencc
 
 CONFIG_FILE = os.path.join("config", "config.yaml")
 
@@ -20,40 +26,71 @@ SECTION_OF_TARGET = {
     "utseg_replay": "utseg_replay",
     "regression_fixtures": "regression_fixtures",
 }
-# At the top level, these describe a whole job and so stand in for a section.
-DEFINING_KEYS = ("plan", "left", "right", "input", "roots")
+# At the top level, these describe a whole entry and so stand in for a section.
+DEFINING_KEYS = {"plan", "left", "right", "input", "roots"}
 
 _INPUT_KEYS = (
     *DEFINING_KEYS,
     *("artifacts", "eval_set", "function_words", "compounds", "cantonese_corrections", "outputs"),
 )
-_TEXT_KEYS = {*_INPUT_KEYS, "output", "producer"} - {"roots"}
+_TEXT_KEYS = {*_INPUT_KEYS, "output", "producer", "name", "after"}
+_TEXT_KEYS |= {
+    f"{side}_{key}"
+    for side in ("left", "right")
+    for key in ("manifest", "run_id", "source_id", "label")
+}
 
 
-@dataclass(frozen=True)
-class Config:
+class Config(NamedTuple):
     """The user's keys over those of a config file. `place` names where the sections came from."""
 
     keys: dict[str, Any]
     place: str
+    is_examples: bool = False
 
 
-def gather_config(
-    given: Mapping[str, Any], as_typed: Mapping[str, str], project: str, place: str
-) -> Config:
-    """`as_typed` is the text of `--config`, in which Snakemake would read `2026_01` as a number."""
-    keys = dict(given) | {key: text for key, text in as_typed.items() if key in _TEXT_KEYS}
+class CheckedConfig(Struct):
+    entries: list[Entry]
+    problems: dict[str, str]  # By target: why it cannot be made.
+    top_keys: dict[str, list[str]]  # The targets that use each top-level key of an entry.
+    recompute: bool
+    batch_seconds: float | None
+    hash_on_nodes_above_gb: float
+    plans: Snapshot
+
+
+def gather_config(given: Mapping[str, Any], typed: list[str], project: str, place: str) -> Config:
+    """`typed` is the text of `--config`, in which Snakemake would read `2026_01` as a number."""
+    keys = dict(given)
+    for key, _, text in (argument.partition("=") for argument in typed):
+        if key in _TEXT_KEYS and not (key in ("roots", "after") and isinstance(keys[key], list)):
+            keys[key] = text[1:-1] if text[:1] == text[-1:] in ("'", '"') else text
     if keys.keys() & {*SECTION_OF_TARGET.values(), *DEFINING_KEYS}:
         return Config(keys, place)
-    is_local = os.path.isfile(CONFIG_FILE)
-    path = CONFIG_FILE if is_local else os.path.join(project, CONFIG_FILE)
-    defaults = _read_yaml(path)
-    return Config((defaults if is_local else _located(defaults, project)) | keys, printable(path))
+    if os.path.isfile(CONFIG_FILE):
+        return Config(_read_yaml(CONFIG_FILE) | keys, CONFIG_FILE)
+    path = os.path.join(project, CONFIG_FILE)
+    return Config(_located(_read_yaml(path), project) | keys, printable(path), is_examples=True)
+
+
+def saved_check(config: Config) -> tuple[str, str, CheckedConfig | None]:
+    """Where the config's check is saved, the program's digest, and the check if it still holds.
+
+    Checking imports pydantic and every mode, which would double the time of an unchanged rerun.
+    """
+    program = Snapshot(folders=[str(PACKAGE)]).current_digest() + "+opencc" * has_opencc()
+    facts = (config, os.getcwd(), os.path.expanduser("~"))
+    path = f"{WORK}/config-{blake3(ascii(facts).encode()).hexdigest()[:16]}.json"
+    saved = load_or_none(path, tuple[str, CheckedConfig])
+    holds = saved and saved[0] == program and saved[1].plans.is_current()
+    return path, program, saved[1] if saved and holds else None
 
 
 def _read_yaml(path: str) -> dict[str, Any]:
+    if len(text := read_text(path)) > MEGABYTE:
+        raise InputError(f"{printable(path)}: a config is limited to 1 MB; list pairs in a plan")
     try:
-        table = yaml.safe_load(read_text(path))
+        table = yaml.safe_load(text)
     except (yaml.YAMLError, RecursionError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         line = f":{mark.line + 1}" if mark else ""

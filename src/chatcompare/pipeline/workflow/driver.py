@@ -1,208 +1,280 @@
-"""All that the Snakefile calls, and the only module that knows Snakemake's objects.
+"""What the rule files call: the config's entries as inputs, outputs and parameters."""
 
-Each run works in a folder of a new, random name. So Snakemake never has to judge whether a file
-is stale, and a killed run leaves no lock or half-made output in the next one's way.
-"""
-
-import atexit
-import gc
 import os
-import shutil
+import re
 import sys
-import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any
 
-from snakemake.io import local
-from snakemake.logging import logger
+from snakemake.io import local, report
 
-from chatcompare.errors import InputError, run_reporting_failures
-from chatcompare.files import print_path, printable
+from chatcompare.errors import ChatcompareError, InputError, machine_failures
+from chatcompare.files import printable
+from chatcompare.pipeline.workflow import slurm, stamps
 from chatcompare.pipeline.workflow.config import (
     DEFINING_KEYS,
     SECTION_OF_TARGET,
-    Config,
+    CheckedConfig,
     gather_config,
+    saved_check,
 )
-from chatcompare.pipeline.workflow.job_errors import JobErrors
-from chatcompare.pipeline.workflow.session import Execution, Session
-from chatcompare.pipeline.workflow.slurm import avoid_absent_accounting, check_survive_a_shell
-from chatcompare.process import exit_now
+from chatcompare.pipeline.workflow.invocation import Invocation, invocation_of, project_of
+from chatcompare.pipeline.workflow.jobs import PlanFile, minutes_to_allow
+from chatcompare.pipeline.workflow.progress import PROGRESS
+from chatcompare.pipeline.workflow.snapshots import state
+from chatcompare.pipeline.workflow.work_files import WORK, Entry, load_or_none, save
+from chatcompare.runs.batching import MAX_BATCHES
+from chatcompare.runs.listing import Root, find_files
 
+_LOCAL_BATCH_SECONDS = 1
+_CLUSTER_BATCH_SECONDS = 120
+_HASHED_BYTES_PER_SECOND = 200e6
 _HASHING_MEGABYTES = 1000
+# For `snakemake --report`, which embeds each file: none has a row for every token.
+_REPORTED = (".html", "pairs.csv", "fixtures.json", "_replay/summary.csv", "_alignment/summary.csv")
 
-_drivers: dict[tuple[int, str | None], "Driver"] = {}
+InputFunction = Callable[[Any], list[str]]
 
 
-def driver_of(workflow: Any, config: dict[str, Any], checkpoints: Any) -> "Driver":
-    """One for each module, although every `use rule` from a module reads its Snakefile anew."""
-    module = workflow.modifier.namespace
-    driver = Driver(workflow, config, checkpoints, module)
-    return _drivers.setdefault((id(workflow), module), driver)
+def work(name: str) -> str:
+    """A file in the work folder of an entry, whose key is the wildcard `job`."""
+    return _unmoved(f"{WORK}/{{job}}/{name}")
+
+
+def memory(wildcards: Any, attempt: int) -> int:
+    return int(wildcards.get("megabytes", _HASHING_MEGABYTES)) << (attempt - 1)
+
+
+def runtime(wildcards: Any, attempt: int) -> int:
+    return int(wildcards.minutes) << (attempt - 1)
 
 
 class Driver:
-    def __init__(
-        self, workflow: Any, config: dict[str, Any], checkpoints: Any, module: str | None
-    ) -> None:
-        self._workflow = workflow
-        self._given = config
-        self._checkpoints = checkpoints
-        self._project = os.path.abspath(str(workflow.current_basedir))
-        # Relative, as Snakemake would read braces in the working directory's name as wildcards.
-        self._folder = ".snakemake/chatcompare" + (f"/modules/{module}" if module else "")
-        self._errors = JobErrors(f"{self._folder}/work/")
-        self._name = os.urandom(8).hex()
-        self._has_reported = False
+    def __init__(self, workflow: Any, config: dict[str, Any], checkpoints: Any) -> None:
+        self._workflow, self._checkpoints = workflow, checkpoints
+        self._project, self._is_module = project_of(workflow)
+        started = invocation_of(workflow)
+        typed = [] if self._is_module else started.typed_config
+        place = ", ".join(map(printable, started.config_files)) or "the config"
+        with _exiting_on_error():
+            self._given = gather_config(config, typed, self._project, place)
+            self._config = self._check_config()
+            self.entries = self._config.entries
+            # With no rule for a result that is asked for, Snakemake would call no function of ours.
+            if any("/latest/" in each and "=" not in each for each in sys.argv):
+                self._refuse_wrong(
+                    set() if self._given.keys.keys() & {"input", "roots"} else self._configured()
+                )
+        self._by_key = {entry.key: entry for entry in self.entries}
 
-    # Parts of rules
+    def _check_config(self) -> CheckedConfig:
+        path, program, checked = saved_check(self._given)
+        if checked is None:
+            from chatcompare.pipeline.workflow.entries import check_config
 
-    def path(self, name: str) -> str:
-        return _unmoved(f"{self._folder}/{name}")
+            checked = check_config(self._given, program)
+            with suppress(OSError):
+                os.makedirs(WORK, exist_ok=True)
+                save(path, (program, checked))
+        return checked
 
-    def work(self, name: str) -> str:
-        return self.path("work/{target}/{token}/" + name)
+    def _requested_targets(self, asked: set[str]) -> set[str]:
+        """Another workflow's rules may ask for any target that has an entry."""
+        if not (asked or self._is_module):
+            return {"compare_runs"}
+        owners = {os.path.normpath(path): e.target for e in self.entries for path in e.results}
+        owners |= {target: target for target in SECTION_OF_TARGET}
+        found = {owners.get(os.path.normpath(each), "") for each in asked}
+        if "" not in found and not self._is_module:
+            return found
+        return {entry.target for entry in self.entries}
 
-    def script(self, name: str) -> Callable[[Any, Any], list[str]]:
-        """A function, as Snakemake would read braces in a plain string as wildcards.
+    def _refuse_wrong(self, targets: set[str]) -> None:
+        for target in sorted(targets & self._config.problems.keys()):
+            raise InputError(self._config.problems[target])
 
-        It takes `input` because Snakemake imports pandas to record any other parameter.
-        """
-        return lambda wildcards, input: [
-            sys.executable,
-            os.path.join(self._project, "scripts", f"{name}.py"),
-        ]
+    def _configured(self) -> set[str]:
+        keys = self._given.keys
+        if keys.keys() & DEFINING_KEYS:
+            return {"compare_runs"}
+        return {target for target, section in SECTION_OF_TARGET.items() if keys.get(section)}
 
-    def wanted_by(self, target: str) -> Callable[[Any], list[str]]:
-        return lambda wildcards: self._outcome_files(target)
+    @cached_property
+    def _started(self) -> Invocation:
+        """First asked for by an input function, when Snakemake has chosen its executor."""
+        started = invocation_of(self._workflow)
+        if started.is_on_node:
+            return started
+        requested = self._requested_targets(started.targets)
+        for key, users in self._config.top_keys.items():
+            if not requested & set(users):
+                targets = " or ".join(sorted(requested)) or "any entry"
+                mend = f"; it is a key of {', '.join(users)}"
+                raise InputError(f"{self._given.place}: {targets} does not take {key!r}{mend}")
+        if started.is_cluster:
+            slurm.prepare(started.executor_settings, started.typed_config)
+        wanted = [entry for entry in self.entries if entry.target in requested]
+        PROGRESS.begin(started, wanted, is_module=self._is_module)
+        return started
 
-    def awaited_files(self, wildcards: Any) -> list[str]:
-        after = self._given.get("after", [])
-        return [_unmoved(name) for name in (after if isinstance(after, list | tuple) else [after])]
+    def _recomputes(self) -> bool:
+        forced = self._started.forced_rules
+        computing = ("*", "compare", "l2_per_word", "replay")
+        return self._config.recompute or any(name.endswith(computing) for name in forced)
+
+    def _renew(self, entry: Entry) -> None:
+        """Once for each entry: write the stamps of whatever has changed."""
+        started = self._started
+        if started.is_on_node or not PROGRESS.claim(entry):
+            return
+        is_stale = stamps.renew_stamps(entry, always=bool(entry.roots) and self._recomputes())
+        PROGRESS.expect(entry, is_stale=is_stale)
+        if is_stale and entry.target == "manifests":  # They are made again only if asked for.
+            stamps.remove(entry, "*outcome*.json", "published.json")
+        # A wrong job is refused before any job starts, unless a rule has yet to make its inputs.
+        waits = self._given.keys.get("after") or not all(map(os.path.exists, entry.awaited))
+        if is_stale and entry.roots and not waits:
+            from chatcompare.pipeline.local import plan_job
+            from chatcompare.pipeline.workflow.config_schema import job_of
+
+            job = job_of(entry)
+            if started.is_dry_run:
+                job.recompute = self._recomputes()
+                todo = plan_job(job, dry_run=True)
+                print(*todo.forecast(), *todo.missing_files(), sep="\n  ", file=sys.stderr)
+
+    # Inputs
+
+    def results_of(self, target: str) -> InputFunction:
+        def files(wildcards: Any) -> list[str]:
+            with _exiting_on_error():
+                if target == "all" and self._given.keys.keys() & {"input", "roots"}:
+                    raise InputError("--config: input and roots need one target, not 'all'")
+                targets = (self._configured() or {"compare_runs"}) if target == "all" else {target}
+                self._refuse_wrong(targets)
+                entries = [entry for entry in self.entries if entry.target in targets]
+                return [path for entry in entries for path in self._final_files(entry)]
+
+        return files
+
+    def _final_files(self, entry: Entry) -> list[str]:
+        self._renew(entry)
+        names = ["published.json"]
+        if PROGRESS.failed_before(entry):
+            stamps.remove(entry, "failed-before")
+            names.append("failed-before")
+        return list(map(_unmoved, (*self._declared(entry), *map(entry.path, names))))
+
+    def outcome_of(self, entry: Entry) -> InputFunction:
+        def files(wildcards: Any) -> list[str]:
+            with _exiting_on_error():
+                self._renew(entry)
+                name = (
+                    self._hashed(entry, 0, "outcome") if entry.target == "manifests" else "outcome"
+                )
+            return [_unmoved(entry.path(f"{name}.json"))]
+
+        return files
+
+    def awaited(self, wildcards: Any) -> list[str]:
+        return (
+            []
+            if self._started.is_on_node
+            else [*map(_unmoved, self._by_key[wildcards.job].awaited)]
+        )
 
     def listings(self, wildcards: Any) -> list[str]:
-        work = self._work_folder(wildcards)
-        return [_unmoved(f"{work}/{name}") for name in self._session.listings[work]]
+        entry = self._by_key[wildcards.job]
+        roots = () if self._started.is_on_node else range(entry.roots)
+        names = [self._hashed(entry, index, f"listing-{index}") for index in roots]
+        return [_unmoved(entry.path(f"{name}.json")) for name in names]
+
+    def _hashed(self, entry: Entry, index: int, name: str) -> str:
+        """The name of a file made by hashing a root. It picks the rule, and so where that runs."""
+        if self._started.is_cluster:
+            from chatcompare.pipeline.workflow.config_schema import job_of, settings_of
+
+            with suppress(ChatcompareError, OSError):  # The job itself will say what is wrong.
+                root = (
+                    job_of(entry).roots[index]
+                    if entry.roots
+                    else Root(settings_of(entry).artifacts)
+                )
+                size = sum(state(path)[0] for path in find_files(root).paths.values())
+                if size > self._config.hash_on_nodes_above_gb * 1e9:
+                    return f"large-{name}-{minutes_to_allow(size / _HASHED_BYTES_PER_SECOND)}min"
+        return name
 
     def batches(self, wildcards: Any) -> list[str]:
-        plan = self._checkpoints.plan.get(**wildcards).output[0]
-        names = sorted(
-            name for name in os.listdir(plan) if name.startswith("batch-") and "." not in name
-        )
-        return [_unmoved(f"{self._work_folder(wildcards)}/done/{name}") for name in names]
+        plan = load_or_none(self._checkpoints.plan.get(job=wildcards.job).output[0], PlanFile)
+        names = plan.batches if plan else []  # `--touch` writes no plan.
+        return [_unmoved(f"{WORK}/{wildcards.job}/batches/{name}.done") for name in names]
 
-    @staticmethod
-    def memory(wildcards: Any, attempt: int) -> int:
-        return int(wildcards.megabytes) << (attempt - 1)
+    # Outputs, wildcards and parameters
 
-    @staticmethod
-    def hashing_memory(wildcards: Any, attempt: int) -> int:
-        return _HASHING_MEGABYTES << (attempt - 1)
-
-    @staticmethod
-    def runtime(wildcards: Any, attempt: int) -> int:
-        return int(wildcards.minutes) << (attempt - 1)
-
-    # The run
-
-    def finish(self, *, succeeded: bool) -> None:
-        """Tell the user how it went, and exit with the worst outcome's code."""
-        # The rate limiter's timer would hold the exit up for as much as a second.
-        for thread in threading.enumerate():
-            if isinstance(thread, threading.Timer):
-                thread.cancel()
-        gc.freeze()  # Spares the interpreter a search of all Snakemake's objects as it exits.
-        exit_code = self._report(succeeded)
-        if exit_code and not self._errors.has_others:
-            sys.exit(exit_code)
-
-    def _report(self, succeeded: bool) -> int:
-        if self._has_reported or "_session" not in vars(self):
-            return 0
-        self._has_reported = True
-        was_stopped = not (succeeded or self._errors.ours or self._errors.has_others)
-        messages = self._session.messages(self._errors.ours, was_stopped=was_stopped)
-        for message in (each for each in messages if not each.is_error):
-            print(f"\n{message.text}", file=sys.stderr)
-        for path in (path for message in messages for path in message.results):
-            print_path(path)
-        sys.stdout.flush()
-        for message in dict.fromkeys(each for each in messages if each.is_error):
-            print(f"\n{message.text}", file=sys.stderr)
-        return max((message.exit_code for message in messages), default=0)
-
-    def _close(self) -> None:
-        self._report(succeeded=True)  # Hooks do not run in a dry run, or unasked in a module.
-        self._session.clean_up()
-        shutil.rmtree(self.path(self._name), ignore_errors=True)
-
-    def _outcome_files(self, target: str) -> list[str]:
-        if self._workflow.touch:
-            print("note: --touch leaves chatcompare's results as they are", file=sys.stderr)
-            return []
-        if self._workflow.non_local_exec:  # Already now: the rules in `after` are polled first.
-            avoid_absent_accounting(self._workflow.executor_settings)
-        if self._given.get("after"):
-            self._checkpoints.await_inputs.get(session=self._name)
-        files: list[str] = []
-
-        def order() -> int:
-            for each in self._targets() if target == "all" else [target]:
-                files.extend(self._session.outcome_files(each))
-            return 0
-
-        # Snakemake would show any exception from here as a traceback, and exit 1.
-        if exit_code := run_reporting_failures(order):
-            if "_session" in vars(self):
-                self._session.clean_up()
-            exit_now(exit_code)
-        return list(map(_unmoved, files))
-
-    def _targets(self) -> list[str]:
-        keys = self._config.keys
-        if keys.keys() & {"input", "roots"}:
-            raise InputError("--config: input and roots need one target, not 'all'")
-        if keys.keys() & set(DEFINING_KEYS):
-            return ["compare_runs"]
-        return [target for target, section in SECTION_OF_TARGET.items() if keys.get(section)] or [
-            "compare_runs"
+    def results(self, entry: Entry) -> list[str]:
+        return [
+            report(_unmoved(path), category=entry.target, labels={"result": path})
+            if path.endswith(_REPORTED)
+            else _unmoved(path)
+            for path in self._declared(entry)
         ]
 
-    def _work_folder(self, wildcards: Any) -> str:
-        return f"{self._folder}/work/{wildcards.target}/{wildcards.token}"
+    def _declared(self, entry: Entry) -> list[str]:
+        """Snakemake reads braces and angle brackets as its own, and cannot record other bytes."""
+        if not entry.output.isprintable() or re.search("[{}<]", entry.output):
+            return []
+        if "--delete-all-output" in sys.argv:  # Not a manifest, nor anything through a link.
+            links = (os.path.islink(os.path.dirname(path)) for path in entry.results)
+            return [] if entry.target == "manifests" or any(links) else entry.results
+        return entry.results
 
-    @cached_property
-    def _config(self) -> Config:
-        settings = self._workflow.config_settings
-        typed = dict(argument.split("=", 1) for argument in settings.config_args or ())
-        as_typed = {
-            key: text[1:-1] if text[:1] == text[-1:] in ("'", '"') else text
-            for key, text in typed.items()
-            if key in self._given and self._given[key] == settings.config.get(key)
-        }
-        place = ", ".join(map(printable, settings.configfiles)) or "the config"
-        return gather_config(self._given, as_typed, self._project, place)
+    @staticmethod
+    def file(entry: Entry, name: str) -> str:
+        return _unmoved(entry.path(name))
 
-    @cached_property
-    def _session(self) -> Session:
-        workflow = self._workflow
-        execution = Execution(
-            cores=workflow.resource_settings.cores or 1,
-            is_cluster=workflow.non_local_exec,
-            latency_seconds=getattr(workflow.execution_settings, "latency_wait", 0),
-            force=workflow.dag_settings.forceall,
-            dry_run=workflow.dryrun,
-        )
-        if execution.is_cluster:
-            check_survive_a_shell([os.getcwd(), *(workflow.config_settings.config_args or ())])
-        session = Session(self._folder, self._config, execution)
-        atexit.register(self._close)
-        logger.addFilter(self._errors)
-        return session
+    def publishing_rule(self, entry: Entry) -> str:
+        same = [each.key for each in self.entries if each.target == entry.target]
+        return f"publish_{entry.target}" + f"_{same.index(entry.key) + 1}" * (len(same) > 1)
+
+    def keys_of(self, *targets: str) -> str:
+        """A constraint for `job`, so that two modules' rules never make the same file."""
+        keys = [entry.key for entry in self.entries if not targets or entry.target in targets]
+        return "|".join(keys) or "none"
+
+    # Parameters are functions of `input`, which keeps Snakemake from recording them and from
+    # reading braces in them: none of them bears on a result.
+
+    def script(self, name: str) -> Callable[[Any, Any], list[str]]:
+        path = os.path.join(self._project, "scripts", f"{name}.py")
+        return lambda wildcards, input: [sys.executable, path]
+
+    def batching(self, wildcards: Any, input: Any) -> list[object]:
+        """Whether to recompute, the seconds of work in a batch, and the most batches."""
+        started, seconds = self._started, self._config.batch_seconds
+        if seconds or started.is_cluster:
+            return [self._recomputes(), seconds or _CLUSTER_BATCH_SECONDS, MAX_BATCHES]
+        return [self._recomputes(), _LOCAL_BATCH_SECONDS, started.cores]
+
+    def patience(self, wildcards: Any, input: Any) -> float:
+        return self._started.latency_seconds * self._started.is_cluster
 
 
-def _unmoved(path: object) -> str:
+@contextmanager
+def _exiting_on_error() -> Iterator[None]:
+    """Snakemake would show any exception from a Snakefile as a traceback, and exit 1."""
+    try:
+        with machine_failures():
+            yield
+    except ChatcompareError as error:
+        PROGRESS.abandon()
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(error.exit_code)
+
+
+def _unmoved(path: str) -> str:
     """A path that a module's `prefix` leaves alone, as our jobs must find it by the same name."""
-    flagged: str = local(str(path))
+    flagged: str = local(path)
     return flagged

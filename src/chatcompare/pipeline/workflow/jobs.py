@@ -2,134 +2,263 @@
 
 import os
 import sys
+import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+from glob import glob
 from math import ceil
-from typing import NoReturn
-from zlib import crc32
+from typing import TYPE_CHECKING
 
-from chatcompare.errors import ChatcompareError, machine_failures, run_reporting_failures
-from chatcompare.limits import MAX_FILE_BYTES, MEGABYTE
-from chatcompare.pipeline.model import Item, split_items
-from chatcompare.pipeline.workflow.lifeline import follow_lifeline
-from chatcompare.pipeline.workflow.work_files import (
-    FAILURE,
-    SCHEDULE,
-    Errand,
-    Message,
-    Order,
-    load,
-    save,
+from msgspec import Struct
+
+from chatcompare.errors import (
+    MACHINE_FAILURE,
+    ChatcompareError,
+    InputError,
+    machine_failures,
+    run_reporting_failures,
 )
-from chatcompare.process import exit_now, tune_process
-from chatcompare.runs.listing import list_root
+from chatcompare.files import printable, read_bytes, replace_file
+from chatcompare.limits import MEGABYTE
+from chatcompare.pipeline.workflow.snapshots import RootWatch, Snapshot, snapshot_since
+from chatcompare.pipeline.workflow.stamps import JobFile
+from chatcompare.pipeline.workflow.work_files import FAILURE, Entry, Summary, load, save
+from chatcompare.process import tune_process
+from chatcompare.runs.listing import Listing, Root, check_root, list_root
+from chatcompare.runs.manifest import manifest_bytes, store_manifest
+
+if TYPE_CHECKING:
+    from chatcompare.pipeline.model import Item, Job, Run
+
+PARENT_VARIABLE = "CHATCOMPARE_SNAKEMAKE_PID"
 
 # A node may be several times slower than the machine that the costs were measured on.
 _SLOWNESS = 5
 # Costs go by the byte, and a transcript without dependent tiers has far more words in each.
 _DENSITY = 4
 _START_UP_SECONDS = 240
-_BASE_MEGABYTES = 700
-_MEMORY_PER_INPUT_BYTE = 25
+_POLL_SECONDS = 0.1
 
 
-def main(step: Callable[..., None]) -> NoReturn:
-    """Run a step on the script's arguments, of which the first is a file in the work folder."""
+class PlanFile(Struct):
+    """`plan.json`."""
+
+    listings: list[str]
+    run_ids: list[str]
+    missing: list[str]  # The ids of the items to compute.
+    batches: list[str]
+    recompute: bool
+    written_ns: int  # Snakemake skips a job whose input has the bytes that it had before.
+
+
+def main(step: Callable[..., None]) -> None:
+    """Run a step on the script's arguments, which begin with `job.json` and the output."""
     tune_process()
-    follow_lifeline()
-    failure = f"{sys.argv[1]}.{crc32(ascii(sys.argv).encode())}.{FAILURE}"  # This job's alone.
+    job_file, output, *arguments = sys.argv[1:]
+    if parent := os.environ.pop(PARENT_VARIABLE, None):
+        threading.Thread(target=_end_with, args=(int(parent),), daemon=True).start()
 
     def run() -> int:
-        with suppress(OSError):  # What an earlier attempt left no longer holds.
-            os.unlink(failure)
+        # Snakemake turns every exit code into 1, so the real one is left in this file.
+        save(output + FAILURE, Summary("", MACHINE_FAILURE))
         try:
             with machine_failures():
-                step(*sys.argv[1:])
+                step(load(job_file, JobFile).entry, output, *arguments)
         except ChatcompareError as error:
-            # Snakemake turns every exit code into 1, so the driver reads the real one here.
             with suppress(OSError):
-                save(failure, Message(f"error: {error}", error.exit_code))
+                save(output + FAILURE, Summary(f"error: {error}", error.exit_code))
             raise
+        with suppress(FileNotFoundError):
+            os.unlink(output + FAILURE)
         return 0
 
-    exit_now(run_reporting_failures(run))
+    sys.exit(run_reporting_failures(run))
+
+
+def _end_with(parent: int) -> None:
+    """A local job must not work on unseen after Snakemake is killed."""
+    time.sleep(_POLL_SECONDS)
+    import psutil
+
+    with suppress(psutil.NoSuchProcess):
+        snakemake = psutil.Process(parent)
+        while snakemake.is_running() and snakemake.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_POLL_SECONDS)
+    psutil.Process().kill()
 
 
 def minutes_to_allow(seconds: float) -> int:
     return ceil((_START_UP_SECONDS + _SLOWNESS * seconds) / 60)
 
 
-def list_one_root(roots_file: str, index: str, listing_file: str) -> None:
-    save(listing_file, list_root(load(roots_file)[int(index)]))
+def _job(entry: Entry) -> "Job":
+    from chatcompare.pipeline.workflow.config_schema import job_of
+
+    return job_of(entry)
 
 
-def freeze_plan(order_file: str, folder: str, *listing_files: str) -> None:
-    """Batches are fixed here, once: a job that planned for itself would see others' results."""
-    from chatcompare.pipeline.steps import find_work
-
-    order: Order = load(order_file)
-    schedule = find_work(order.job, order.job.planner.plan(list(map(load, listing_files))))
-    os.makedirs(folder, exist_ok=True)
-    save(os.path.join(folder, SCHEDULE), schedule)
-    batches = split_items(schedule.missing.values(), order.sizing)
-    for index, batch in enumerate(batches):
-        name = f"batch-{index}-{_needs(batch)}"
-        save(os.path.join(folder, name), (schedule.output, schedule.recompute, batch))
+def hash_root(entry: Entry, output: str, index: str) -> None:
+    root = _job(entry).roots[int(index)]
+    watch = RootWatch(root)
+    listing = list_root(root)
+    save(output, (root, listing))
+    # A file may become readable with no change to its own state.
+    hashed = [source.name for source in listing.sources if not source.error]
+    is_trusted = (hashed, listing.other_files) == (list(watch.found.paths), watch.found.other_files)
+    watch.record(entry.path(f"root-{index}.seen"), is_trusted=is_trusted)
 
 
-def _needs(batch: list[Item]) -> str:
-    largest = min(max(item.size for item in batch), 2 * MAX_FILE_BYTES)
-    megabytes = _BASE_MEGABYTES + ceil(_MEMORY_PER_INPUT_BYTE * largest / MEGABYTE)
-    minutes = minutes_to_allow(_DENSITY * sum(item.seconds for item in batch))
-    return f"{minutes}min-{megabytes}mb"
+def _listings(job: "Job", listing_files: list[str]) -> list[Listing]:
+    hashed = [load(path, tuple[Root, Listing]) for path in listing_files]
+    if [root for root, _ in hashed] != job.roots:
+        raise _settings_changed(job)
+    return [listing for _, listing in hashed]
 
 
-def compute_batch(batch_file: str, done_file: str) -> None:
+def _settings_changed(job: "Job") -> InputError:
+    files = " or ".join(map(printable, job.settings_files)) or "an input"
+    return InputError(f"{files} changed during the run; run the same command again")
+
+
+def plan_batches(
+    entry: Entry, output: str, recompute: str, seconds: str, at_most: str, *listings: str
+) -> None:
+    """Batches are fixed here, once: a job that chose for itself would see others' results."""
+    from chatcompare.pipeline.conversion.step import convert
+    from chatcompare.pipeline.model import split_items
+    from chatcompare.pipeline.steps import find_work, missing_conversions
+    from chatcompare.runs.batching import Sizing
+    from chatcompare.runs.identity import identity
+    from chatcompare.runs.locks import is_abandoned
+
+    began_ns = time.time_ns()
+    job = replace(_job(entry), recompute=recompute == "True")
+    save(entry.path("settings.seen"), snapshot_since(began_ns, Snapshot(files=job.settings_files)))
+    hashed = _listings(job, list(listings))
+    convert(job.output, missing_conversions(job, hashed), None)
+    work = find_work(job, job.planner.plan(hashed))
+    # A batch that is not done may belong to a job that is still in a cluster's queue.
+    for path in glob(entry.path("batches/*.json")):
+        done = f"{path.removesuffix('.json')}.done"
+        for each in (path, done) if os.path.exists(done) or is_abandoned(path) else ():
+            with suppress(FileNotFoundError):
+                os.unlink(each)
+    os.makedirs(entry.path("batches"), exist_ok=True)
+    names = []
+    for items in split_items(work.missing.values(), Sizing(float(seconds), int(at_most))):
+        ids = [item.id for item in items]
+        names.append(f"{identity(ids)[:12]}-{_resources(items)}")
+        save(entry.path(f"batches/{names[-1]}.json"), ids)
+    run_ids = [run.id for run in work.runs]
+    save(output, PlanFile(list(listings), run_ids, [*work.missing], names, job.recompute, began_ns))
+
+
+def _resources(items: list["Item"]) -> str:
+    minutes = minutes_to_allow(_DENSITY * sum(item.seconds for item in items))
+    return f"{minutes}min-{ceil(max(item.memory for item in items) / MEGABYTE)}mb"
+
+
+def _planned(entry: Entry, plan: PlanFile) -> tuple["Job", list["Run"], dict[str, "Item"]]:
+    """Each job plans the runs again from the same listings, so only ids pass between jobs."""
+    job = _job(entry)
+    runs = job.planner.plan(_listings(job, plan.listings))
+    if [run.id for run in runs] != plan.run_ids:
+        raise _settings_changed(job)
+    return job, runs, {item.id: item for run in runs for item in run.items}
+
+
+def compute_batch(entry: Entry, output: str, plan_file: str, batch_file: str) -> None:
     from chatcompare.pipeline.worker import Worker
     from chatcompare.runs.store import Store
 
-    output, recompute, items = load(batch_file)
-    store = Store(output)
-    worker = Worker(store)
+    plan, ids = load(plan_file, PlanFile), load(batch_file, list[str])
+    job, _, items = _planned(entry, plan)
+    if not items.keys() >= set(ids):
+        raise _settings_changed(job)
+    store = Store(job.output)
     # A job that is tried again goes on from where it stopped.
-    present = set() if recompute else store.ids()
-    worker.compute_all(item for item in items if item.id not in present or not store.has(item.id))
+    present = set() if plan.recompute else store.ids()
+    Worker(store).compute_all(
+        items[each] for each in ids if not (each in present and store.has(each))
+    )
     # Not `touch()`: Snakemake would make that itself, even for a node that never ran this.
-    save(done_file, len(items))
+    save(output, len(ids))
 
 
-def publish(order_file: str, folder: str, outcome_file: str, threads: str) -> None:
-    from dataclasses import replace
-
+def aggregate(entry: Entry, output: str, plan_file: str, threads: str, patience: str) -> None:
     from chatcompare.pipeline.steps import Work, write_run_folders
     from chatcompare.runs.latest import Latest
-    from chatcompare.runs.outcome import Outcome
     from chatcompare.runs.output import Output
 
-    def message(outcomes: list[Outcome]) -> Message:
-        text = "\n".join(outcome.describe() for outcome in outcomes)
-        worst = max(outcome.exit_code for outcome in outcomes)
-        return Message(text, worst, tuple(outcome.folder for outcome in outcomes))
-
-    order: Order = load(order_file)
-    schedule: Work = load(os.path.join(folder, SCHEDULE))
-    outcomes = write_run_folders(schedule, int(threads), order.patience_seconds)
-    output = Output(schedule.output)
-    for run, outcome in zip(schedule.runs, outcomes, strict=True):
-        outcome.notes += Latest(output, run.kind).show(run.id)
-        output.release(run.id)
-    latest = [Latest(output, run.kind).path for run in schedule.runs]
-    files = [os.path.join(output.path, name) for run in schedule.runs for name in run.extra_files]
-    on_rerun = [replace(each, computed=0, reused=each.computed + each.reused) for each in outcomes]
-    # A file may become readable with no change to its own state.
-    sources = (source for run in schedule.runs for item in run.items for source in item.sources)
-    if order.receipt and not any(source.error for source in sources):
-        order.receipt.complete(
-            [*latest, *(each.folder for each in outcomes)], files, message(on_rerun)
-        )
-    save(outcome_file, message(outcomes))
+    plan = load(plan_file, PlanFile)
+    job, runs, items = _planned(entry, plan)
+    work = Work(job.output, runs, {each: items[each] for each in plan.missing}, plan.recompute)
+    outcomes = write_run_folders(work, int(threads), float(patience))
+    for run, outcome in zip(runs, outcomes, strict=True):
+        for name in (name for name, kind in entry.latest.items() if kind == run.kind):
+            outcome.notes += Latest(Output(job.output), name).protect(run.id)
+            outcome.title += f" ({name.partition('/')[0]})" * ("/" in name)
+    reruns = [replace(o, computed=0, reused=o.computed + o.reused, notes=[]) for o in outcomes]
+    summary = Summary(
+        "\n".join(outcome.describe() for outcome in outcomes),
+        max(outcome.exit_code for outcome in outcomes),
+        [outcome.folder for outcome in outcomes],
+        "\n".join(outcome.describe() for outcome in reruns),
+        {run.kind: run.id for run in runs},
+        [os.path.join(job.output, name) for name in {n for run in runs for n in run.extra_files}],
+    )
+    save(output, summary)
 
 
-def run_errand(errand_file: str, outcome_file: str) -> None:
-    errand: Errand = load(errand_file)
-    save(outcome_file, errand.run())
+def author_manifest(entry: Entry, output: str) -> None:
+    """A manifest that exists is only checked. A new one waits in the work folder for `publish`."""
+    from chatcompare.pipeline.workflow.config_schema import settings_of
+
+    settings = settings_of(entry)
+    check_root(settings.artifacts, f"{entry.place}: artifacts")
+    watch = RootWatch(Root(settings.artifacts))
+    data = manifest_bytes(settings.artifacts, entry.output, settings.provenance())
+    if os.path.lexists(entry.output):
+        store_manifest(entry.output, data)
+    replace_file(_waiting(entry, entry.output), data)
+    watch.record(entry.path("settings.seen"))
+    text = f"manifest {settings.run_id}: {printable(settings.output)}"
+    save(output, Summary(text, 0, [settings.output], text))
+
+
+def judge_fixtures(entry: Entry, output: str) -> None:
+    from chatcompare.pipeline.fixtures.run import run_fixtures
+    from chatcompare.pipeline.workflow.config_schema import settings_of
+
+    settings = settings_of(entry)
+    run = run_fixtures(settings.fixture_settings(entry.place))
+    for path, data in zip(entry.results, (run.json, run.junit), strict=True):
+        replace_file(_waiting(entry, path), data)
+    text = f"{run.text}  Results: {printable(settings.output)}"
+    save(output, Summary(text, run.exit_code, [settings.output]))
+
+
+def _waiting(entry: Entry, result: str) -> str:
+    return entry.path(f"result-{entry.results.index(result)}")
+
+
+def publish(entry: Entry, output: str, outcome_file: str) -> None:
+    from chatcompare.runs.latest import Latest
+    from chatcompare.runs.outcome import shortened
+    from chatcompare.runs.output import Output
+
+    summary, folder = load(outcome_file, Summary), Output(entry.output)
+    notes = []
+    for name, kind in entry.latest.items():
+        notes += Latest(folder, name).show(summary.run_ids[kind])
+    for run_id in summary.run_ids.values():
+        folder.release(run_id)
+    for path in () if entry.latest else entry.results:
+        os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+        write = store_manifest if entry.target == "manifests" else replace_file
+        write(path, read_bytes(_waiting(entry, path)))
+    untold = [note for note in notes if note not in summary.text]
+    summary.text = "\n".join([*shortened(untold), summary.text])
+    save(output, summary)

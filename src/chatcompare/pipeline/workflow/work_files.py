@@ -1,50 +1,60 @@
-"""What the driver and its jobs leave for one another in a work folder."""
+"""The JSON files that the workflow's jobs pass to one another, in an entry's work folder."""
 
-import pickle
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+import json
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
 
 from chatcompare.files import read_bytes, replace_file
-from chatcompare.pipeline.model import Job
-from chatcompare.pipeline.workflow.receipts import PendingReceipt
-from chatcompare.runs.batching import Sizing
 
-FAILURE = "failure"
-SCHEDULE = "schedule"
+# Relative, as Snakemake would read braces in the working directory's name as wildcards.
+WORK = ".snakemake/chatcompare"
+FAILURE = ".failure"  # Added to the name of a job's output until the job succeeds.
+
+Value = TypeVar("Value")
 
 
-class Message(NamedTuple):
-    """Last words for the user."""
+class Entry(Struct):
+    """One entry of the config: what the rules must know, and the settings that load its job."""
+
+    target: str
+    place: str  # Where the user gave it, for messages.
+    settings: dict[str, Any]
+    output: str
+    roots: int = 0
+    latest: dict[str, str] = {}  # The kind of run that each folder of `latest/` shows.
+    results: list[str] = []
+    awaited: list[str] = []  # Files that other rules make first.
+    key: str = ""  # Names its work folder, and is the `job` wildcard.
+    program: str = ""  # Changes with the installed code.
+
+    def path(self, name: str) -> str:
+        return f"{WORK}/{self.key}/{name}"
+
+
+class Summary(Struct):
+    """How an entry turned out."""
 
     text: str
     exit_code: int = 0
-    results: tuple[str, ...] = ()  # Paths, for stdout.
-
-    @property
-    def is_error(self) -> bool:
-        return self.text.startswith("error:")
-
-
-class Errand(Protocol):
-    """A job with no items to cache."""
-
-    def run(self) -> Message: ...
-
-
-@dataclass
-class Order:
-    """A job, and how the workflow is to carry it out."""
-
-    job: Job
-    sizing: Sizing
-    patience_seconds: float
-    receipt: PendingReceipt | None
+    results: list[str] = []  # Paths, for standard output.
+    text_on_rerun: str = ""
+    run_ids: dict[str, str] = {}  # By kind.
+    other_files: list[str] = []  # In the output, but in no run folder.
 
 
 def save(path: str, value: object) -> None:
-    replace_file(path, pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
+    """The standard library's JSON, as it can carry a file name that is not UTF-8."""
+    replace_file(path, json.dumps(msgspec.to_builtins(value, enc_hook=str)).encode())
 
 
-def load(path: str) -> Any:
-    """Only for files that this same run wrote."""
-    return pickle.loads(read_bytes(path))
+def load(path: str, kind: type[Value]) -> Value:
+    return msgspec.convert(json.loads(read_bytes(path)), kind)
+
+
+def load_or_none(path: str, kind: type[Value]) -> Value | None:
+    try:
+        return load(path, kind)
+    except (OSError, ValueError, msgspec.ValidationError):
+        return None
