@@ -135,6 +135,16 @@ def run_bounds(labels: Ints) -> Ints:
     return where(is_bound)
 
 
+def used_numbers(numbers: Ints, limit: int) -> tuple[Ints, Ints]:
+    """The distinct numbers in order, and each number's place among them. All are below `limit`."""
+    is_used = np.zeros(limit, np.bool_)
+    is_used[numbers] = True
+    used = where(is_used)
+    places = np.empty(limit, np.int32)
+    places[used] = np.arange(len(used))
+    return used, places.take(numbers)
+
+
 def count_values(values: Ints) -> tuple[Ints, Ints]:
     """The distinct values in order, and how often each occurs. Quicker than `np.unique`."""
     ordered = np.sort(values)

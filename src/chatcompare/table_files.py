@@ -78,9 +78,17 @@ def writing_parquet(path: str, schema: Schema) -> Iterator[Write]:
     import pyarrow.parquet
 
     typed = arrow_schema(schema)
+    whole_numbers = [name for name, kind in schema.items() if kind is int]
     with open(path, "wb") as file:
         with naming_failures(path):
-            writer = pyarrow.parquet.ParquetWriter(file, typed, compression="zstd")
+            writer = pyarrow.parquet.ParquetWriter(
+                file,
+                typed,
+                compression="zstd",
+                use_dictionary=[name for name in schema if name not in whole_numbers],
+                column_encoding=dict.fromkeys(whole_numbers, "DELTA_BINARY_PACKED"),
+                write_statistics=False,
+            )
 
         def write(table: Table) -> None:
             columns = [

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from chatcompare.arrays import Bools, Ints, pick, where
+from chatcompare.arrays import Bools, Ints, pick, used_numbers
 from chatcompare.schemas import Cell, Label, Schema
 
 # Text may be plain or dictionary-encoded.
@@ -26,8 +26,6 @@ _TYPES = {
     float: pa.float64(),
     bool: pa.bool_(),
 }
-_COMPRESSION = "zstd"
-_SIZE_BYTES = 8
 
 
 def arrow_schema(schema: Schema) -> pa.Schema:
@@ -56,12 +54,10 @@ def picked(names: list[str], indices: Ints, defined: Bools | None = None) -> pa.
         if not defined.any():
             return pa.nulls(len(indices), pa.string())
         indices = indices * defined
-    is_used = np.zeros(len(names), np.bool_)
-    is_used[indices] = True
-    used = where(is_used)
-    places = np.empty(len(names), np.int32)
-    places[used] = np.arange(len(used))
-    return texts(pick(names, used)).take(numbers(places.take(indices), defined))
+    used, places = used_numbers(indices, len(names))
+    return pa.DictionaryArray.from_arrays(
+        numbers(places, defined), texts(pick(names, used)), safe=False
+    )
 
 
 def column(kind: type, cells: Sequence[Cell]) -> pa.Array:
@@ -91,44 +87,6 @@ def repeated(table: Table, times: Sequence[int]) -> dict[str, pa.Array]:
 
 def as_labels(values: pa.Array) -> pa.Array:
     return values if values.type == LABEL_TYPE else values.dictionary_encode()
-
-
-def record_batch(schema: Schema, table: Table) -> pa.RecordBatch:
-    """With plain text, so that a slice of it stands on its own."""
-    plain = _plain_schema(schema)
-    columns = [table[field.name].cast(field.type) for field in plain]
-    return pa.RecordBatch.from_arrays(columns, schema=plain)
-
-
-def pack_batch(batch: pa.RecordBatch) -> bytes:
-    return compressed(batch.serialize())
-
-
-def unpack_batches(schema: Schema, packed: Sequence[bytes | None]) -> list[pa.RecordBatch]:
-    """None becomes one row of nulls."""
-    plain = _plain_schema(schema)
-    nulls = pa.RecordBatch.from_arrays([pa.nulls(1, field.type) for field in plain], schema=plain)
-    return [
-        nulls if each is None else pa.ipc.read_record_batch(decompressed(each), plain)
-        for each in packed
-    ]
-
-
-def compressed(data: bytes | pa.Buffer) -> bytes:
-    packed: bytes = pa.compress(data, _COMPRESSION, asbytes=True)
-    return len(data).to_bytes(_SIZE_BYTES, "little") + packed
-
-
-def decompressed(packed: bytes) -> pa.Buffer:
-    return pa.decompress(memoryview(packed)[_SIZE_BYTES:], unpacked_size(packed), _COMPRESSION)
-
-
-def unpacked_size(packed: bytes) -> int:
-    return int.from_bytes(packed[:_SIZE_BYTES], "little")
-
-
-def _plain_schema(schema: Schema) -> pa.Schema:
-    return arrow_schema({name: str if kind is Label else kind for name, kind in schema.items()})
 
 
 def _bits(mask: Bools) -> pa.Buffer:

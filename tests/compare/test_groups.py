@@ -8,12 +8,12 @@ from support import annotated, chat
 from chatcompare.chat.lexicon import Lexicon
 from chatcompare.compare.modes import MODES
 from chatcompare.compare.record import decode_record
+from chatcompare.packed_tables import unpack
 from chatcompare.pipeline.comparison.computing import compare_pairs
 from chatcompare.pipeline.comparison.option_keys import options_of
 from chatcompare.pipeline.comparison.plan_schema import check_pair_options
 from chatcompare.pipeline.model import Item, Loaded
 from chatcompare.runs.listing import Source
-from chatcompare.tables import unpack_batches
 
 texts = st.lists(
     st.sampled_from(["a", "b", "um", "好啊", "(c)", "d@s"]), min_size=1, max_size=4
@@ -56,7 +56,8 @@ def records(contents, mode, keys):
     found = compare_pairs([Loaded(item, each) for each in contents], Lexicon(), mode, options)
     decoded = list(map(decode_record, found))
     for record in decoded:
-        record.tokens = unpack_batches(mode.token_schema, [record.tokens])[0].to_pylist()
+        columns, _ = unpack(mode.token_schema, [record.tokens])
+        record.tokens = {name: column.to_pylist() for name, column in columns.items()}
     return decoded
 
 

@@ -5,11 +5,11 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from chatcompare import tables
 from chatcompare.chat.diagnostics import CountedWarning
 from chatcompare.compare.distributions import Histogram
 from chatcompare.compare.mode import SIDES, Mode
 from chatcompare.compare.results import Comparison, Passage, SpeakerRow, UnpairableError, add_up
+from chatcompare.packed_tables import Compressed, PackedTable, pack
 
 _encode_lines = msgspec.json.Encoder().encode_lines
 _decode_passages = msgspec.json.Decoder(Passage).decode_lines
@@ -33,17 +33,19 @@ class PairRecord(Struct):
     counts: dict[str, int] = {}  # The whole pair's.
     labels: dict[str, dict[str, int]] = {}
     histograms: dict[str, bytes] = {}
-    evidence: bytes = b""  # Compressed JSON Lines, one for each `Passage`.
-    tokens: bytes | None = None  # A compressed Arrow record batch.
+    evidence: Compressed = msgspec.field(
+        default_factory=Compressed
+    )  # JSON Lines, one for each `Passage`.
+    tokens: PackedTable | None = None
     for_view: bytes = b""  # JSON.
 
     @property
     def unpacked_bytes(self) -> int:
-        return tables.unpacked_size(self.evidence) + tables.unpacked_size(self.tokens or b"")
+        return self.evidence.size + (self.tokens.rows.size if self.tokens else 0)
 
     def evidence_lines(self) -> bytes:
         """With the fields that a mode adds to its changes."""
-        return bytes(tables.decompressed(self.evidence)) if self.evidence else b""
+        return bytes(self.evidence.unpack())
 
     def passages(self) -> list[Passage]:
         return _decode_passages(self.evidence_lines())
@@ -111,8 +113,8 @@ def record_of(found: Comparison | UnpairableError) -> PairRecord:
         counts=add_up(found.speakers) | found.counts,
         labels=found.labels,
         histograms=found.histograms,
-        evidence=tables.compressed(_encode_lines(found.passages)) if found.passages else b"",
-        tokens=None if found.tokens is None else tables.pack_batch(found.tokens),
+        evidence=Compressed.of(_encode_lines(found.passages)),
+        tokens=None if found.tokens is None else pack(found.tokens),
         for_view=b"" if found.for_view is None else msgspec.json.encode(found.for_view),
     )
 

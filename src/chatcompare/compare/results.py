@@ -67,7 +67,7 @@ class Comparison:
     result: dict[str, Any]  # Of report.json. The counts and rates are added to its `totals`.
     passages: list[Passage] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)  # The mode's `pair_counts`.
-    tokens: pa.RecordBatch | None = None  # With the mode's `token_schema`.
+    tokens: pa.RecordBatch | None = None  # Of `token_table.token_tables`.
     labels: dict[str, dict[str, int]] = field(default_factory=dict)  # By "left\tright".
     histograms: dict[str, bytes] = field(default_factory=dict)  # Each a packed `Histogram`.
     for_view: dict[str, Any] | None = None  # What the page draws of the pair. Keep it under 15 KB.

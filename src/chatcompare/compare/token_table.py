@@ -9,6 +9,7 @@ from chatcompare import tables
 from chatcompare.arrays import Ints
 from chatcompare.compare.columns import NO_TOKEN, Columns, of_tokens
 from chatcompare.compare.mode import SIDES, SPEAKER_COLUMNS
+from chatcompare.packed_tables import record_batch
 from chatcompare.schemas import Schema
 
 
@@ -27,8 +28,10 @@ def token_tables(columns: Columns, schema: Schema, own: tables.Table) -> list[pa
         "token": of_either(left.places, right.places),
     }
     for name, side, tokens in zip(SIDES, columns.sides, columns.tokens, strict=True):
-        codes = tables.column(str, [getattr(pair, name) for pair in columns.pairs])
+        codes = tables.as_labels(
+            tables.column(str, [getattr(pair, name) for pair in columns.pairs])
+        )
         shared[f"{name}_speaker"] = codes.take(tables.numbers(columns.pair_at))
         shared[f"{name}_line"] = tables.numbers(of_tokens(side.lines, tokens), tokens != NO_TOKEN)
-    batch = tables.record_batch({**SPEAKER_COLUMNS, **schema}, {**shared, **own})
+    batch = record_batch({**SPEAKER_COLUMNS, **schema}, {**shared, **own})
     return [batch[start:end] for start, end in pairwise(columns.file_bounds.tolist())]

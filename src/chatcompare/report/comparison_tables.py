@@ -12,6 +12,7 @@ import pyarrow as pa
 from chatcompare import tables
 from chatcompare.compare.figures import Figures
 from chatcompare.compare.mode import FILE_COLUMNS, SIDES, Mode
+from chatcompare.packed_tables import unpack
 from chatcompare.report import comparison_schemas as schemas
 from chatcompare.report.pair_entry import OpenPair, PairEntry
 from chatcompare.schemas import Label
@@ -71,10 +72,7 @@ def _speakers(mode: Mode, pairs: Sequence[OpenPair]) -> Table:
 
 def _tokens(mode: Mode, pairs: Sequence[OpenPair]) -> tuple[Table, pa.Array]:
     """With a row of no figures for each unpairable pair, and which rows are not such ones."""
-    batches = tables.unpack_batches(mode.token_schema, [each.record.tokens for each in pairs])
-    sizes = list(map(len, batches))
-    joined = pa.Table.from_batches(batches)
-    columns = {name: joined[name].combine_chunks() for name in mode.token_schema}
+    columns, sizes = unpack(mode.token_schema, [each.record.tokens for each in pairs])
     is_token = np.repeat([each.record.tokens is not None for each in pairs], sizes)
     return columns | _of_pairs(pairs, sizes), tables.numbers(is_token)
 
