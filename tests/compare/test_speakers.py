@@ -1,12 +1,14 @@
 import random
 from itertools import permutations
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 from support import chat
 
+from chatcompare.compare.assignment import best_assignment
 from chatcompare.compare.results import UnpairableError
 
 
@@ -135,3 +137,13 @@ def test_a_map_naming_a_missing_speaker_is_unpairable(compare, mode):
     with pytest.raises(UnpairableError, match="names Q") as error:
         compare(turns(A="one"), turns(X="one"), mode, speaker_map={"A": "Q"})
     assert error.value.reason["kind"] == "invalid_speaker_map"
+
+
+@pytest.mark.parametrize("most", [5, 10**4, 10**8])
+def test_the_best_assignment_is_found_however_large_the_gains(most):
+    chance = np.random.default_rng(most)
+    for _ in range(60):
+        gains = chance.integers(0, most, (chance.integers(1, 6), 5))
+        rows = np.arange(len(gains))
+        best = max(gains[rows, each].sum() for each in permutations(range(5), len(gains)))
+        assert gains[best_assignment(gains, np.zeros(gains.shape, bool))].sum() == best

@@ -106,7 +106,9 @@ def best_assignment(gains: Ints, has_same_code: Bools) -> tuple[Ints, Ints]:
     pairs = min(gains.shape)
     apart = np.subtract.outer(*map(np.arange, gains.shape)) ** 2
     weights = (gains * (pairs + 1) + has_same_code) * (pairs * float(apart.max()) + 1) - apart
-    _, columns, _ = lap.lapjv(weights.max() - weights, extend_cost=True)
+    costs = weights.max() - weights
+    # The solver takes a million for infinity. Scaling by a power of two loses no precision.
+    _, columns, _ = lap.lapjv(np.ldexp(costs, -np.frexp(costs.max())[1]), extend_cost=True)
     rows = where(columns >= 0)
     return rows, columns.take(rows)
 
