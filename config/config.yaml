@@ -13,6 +13,14 @@ comparisons:
     right: config/examples/align/right
     modes: [align]
     output: results/align
+  - left: config/examples/diarize/left
+    right: config/examples/diarize/right
+    modes: [diarize]
+    output: results/diarize
+  - left: config/examples/measures/left
+    right: config/examples/measures/right
+    modes: [measures]
+    output: results/measures
 
 manifests:
   - artifacts: config/examples/transcribe/left

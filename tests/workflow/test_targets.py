@@ -49,6 +49,14 @@ def test_the_examples_show_every_kind_of_difference(results):
     assert states >= {"absent", "misaligned", "morphology_only", "complete"}
     assert all(times["right_timing_states"][state] for state in TIMING_STATES)
     assert times["right_order_violations"] == 1
+    assert all(
+        aggregate("diarize")[f"{kind}_ms"] for kind in ("missed", "false_alarm", "confusion")
+    )
+    child = aggregate("measures")["by_role"]["Target_Child"]
+    quoted_in_the_guide = {"mean_difference": 0.35, "lower_limit": -0.45, "icc": 0.98}
+    assert {
+        key: round(child[f"mlu_{key}"], 2) for key in quoted_in_the_guide
+    } == quoted_in_the_guide
 
 
 def test_the_other_targets_run_as_cloned(results):
@@ -66,9 +74,9 @@ def test_the_other_targets_run_as_cloned(results):
 
 def test_an_unchanged_rerun_starts_no_job(results):
     done = snakemake(results.parent, "compare_runs")
-    assert counts(done.stderr) == [(0, 4), (0, 2), (0, 2)]
+    assert counts(done.stderr) == [(0, 4), (0, 2), (0, 2), (0, 2), (0, 6)]
     assert "Nothing to be done" in done.stderr
-    assert len(done.stdout.splitlines()) == 3
+    assert len(done.stdout.splitlines()) == 5
 
 
 def test_failing_fixtures_exit_1(tmp_path):

@@ -7,6 +7,9 @@ from chatcompare.chat.words import visible
 # The corpus that the `@ID` headers of a file name if we converted it from another format.
 CONVERTED_CORPUS = "chatcompare"
 
+# A comment that says that equal speaker codes in two files need not be one person.
+ARBITRARY_CODES = "Speaker codes are arbitrary"
+
 _TAB = ord("\t")
 
 
@@ -35,6 +38,10 @@ class Headers:
     @property
     def is_converted(self) -> bool:
         return any(body.split("|")[1:2] == [CONVERTED_CORPUS] for body in self._texts(b"id"))
+
+    @cached_property
+    def has_arbitrary_codes(self) -> bool:
+        return ARBITRARY_CODES.encode() in map(bytes.strip, self.bodies.get(b"comment", ()))
 
     @cached_property
     def languages(self) -> list[str]:

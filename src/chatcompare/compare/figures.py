@@ -58,6 +58,7 @@ class Formula(NamedTuple):
     meaning: str = ""
     unit: Unit = "number"
     is_agreement: bool = False
+    is_pooled_only: bool = False  # It says nothing of one pair, as a correlation does not.
 
     @property
     def key(self) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from chatcompare.compare.figures import Counts, Figure, Figures, Statistic
+from chatcompare.compare.figures import Counts, Figure, Figures, Formula, Statistic
 from chatcompare.compare.options import Options
 from chatcompare.schemas import Label, Schema
 
@@ -23,6 +23,8 @@ SPEAKER_COLUMNS: Schema = {"left_speaker": Label, "right_speaker": Label}
 UNSCORED = ("unscored_left_words", "unscored_right_words")
 # And these, for a whole pair: the Mor-domain words that `scope` and `gems` leave out.
 OUT_OF_SCOPE = ("left_words_out_of_scope", "right_words_out_of_scope")
+# A mode may count the pairs that lack what it needs, and so are in none of its rates.
+UNDEFINED = "undefined_pairs"
 
 
 class Suspect(NamedTuple):
@@ -85,8 +87,17 @@ class Mode:
         return (*self.own_counts, *UNSCORED, *OUT_OF_SCOPE)
 
     @cached_property
+    def pair_rates(self) -> list[Figure]:
+        """Those that a single pair has."""
+        return [r for r in self.rates if not (isinstance(r, Formula) and r.is_pooled_only)]
+
+    @cached_property
+    def pair_headline(self) -> list[Figure]:
+        return [rate for rate in self.headline_rates() if rate in self.pair_rates]
+
+    @cached_property
     def _keyed_rates(self) -> list[tuple[str, Figure]]:
-        return [(rate.key, rate) for rate in self.rates]
+        return [(rate.key, rate) for rate in self.pair_rates]
 
     def figures(self, counts: Counts) -> dict[str, Any]:
         """Each count and each rate. A count that is not given is 0."""

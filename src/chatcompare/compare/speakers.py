@@ -75,11 +75,7 @@ class Speakers:
         ]
 
     def is_paired_by_code(self, options: Options) -> bool:
-        return (
-            not self.is_explicit
-            and options.speakers != "infer"
-            and any(one == other and not is_anonymous(one) for one, other in self.map.items())
-        )
+        return not self.is_explicit and bool(_named_on_both(*self.files, options))
 
     def describe(self) -> dict[str, object]:
         alone = self.unmatched
@@ -177,11 +173,7 @@ def _match(
         return [_as_given(*each, options) for each in files]
     maps, unsettled = [], []
     for index, (on_left, on_right) in enumerate(files):
-        named = [
-            code
-            for code in on_left.spans
-            if options.speakers != "infer" and code in on_right.spans and not is_anonymous(code)
-        ]
+        named = _named_on_both(on_left, on_right, options)
         maps.append({code: code for code in named})
         if len(named) < min(len(on_left.spans), len(on_right.spans)):
             unsettled.append(candidates(left, right, index, named))
@@ -193,6 +185,15 @@ def _match(
         Speakers(*each, partners, is_explicit=False)
         for each, partners in zip(files, maps, strict=True)
     ]
+
+
+def _named_on_both(left: FileSide, right: FileSide, options: Options) -> list[str]:
+    """The codes that map to themselves."""
+    if options.speakers == "infer" or any(
+        each.headers.has_arbitrary_codes for each in (left, right)
+    ):
+        return []
+    return [code for code in left.spans if code in right.spans and not is_anonymous(code)]
 
 
 def _as_given(left: FileSide, right: FileSide, options: Options) -> Speakers | UnpairableError:

@@ -16,6 +16,14 @@ def incomplete(counts: Counts, name: str, what: str) -> Suspect | None:
     return None
 
 
+def swapped(saved: str) -> Suspect:
+    return Suspect(
+        "speakers_swapped",
+        f'pairing the speakers without their codes would remove {saved}; speakers = "infer" '
+        "(--speakers infer) does that",
+    )
+
+
 def little_in_common(counts: Counts, shared: int) -> Suspect | None:
     """Judged on the shorter side, so that a part of a recording does not look like another one."""
     shorter = min(counts["left_words"], counts["right_words"])

@@ -90,6 +90,7 @@ class Recording:
     language: str = ""
     # Whether its speakers are listed one after another, so that utterances need sorting by time.
     needs_sorting: bool = False
+    has_arbitrary_names: bool = False  # Whether they only tell its speakers apart.
     warnings: list[str] = field(default_factory=list)
 
     def add_utterance(

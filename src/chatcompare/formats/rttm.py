@@ -34,7 +34,9 @@ def read(source: SourceFile) -> Recordings:
     seconds = table.seconds(starts, "start")
     times = milliseconds(np.stack((seconds, seconds + table.seconds(durations, "duration"))))
     ids = table.column(1)
-    recordings = {name: Recording(needs_sorting=True) for name in dict.fromkeys(ids)}
+    recordings = {
+        name: Recording(needs_sorting=True, has_arbitrary_names=True) for name in dict.fromkeys(ids)
+    }
     for kind, name, speaker, start, end in zip(
         types, ids, table.column(7), *times.tolist(), strict=True
     ):

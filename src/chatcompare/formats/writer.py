@@ -9,7 +9,7 @@ import numpy as np
 
 from chatcompare.arrays import Ints, pick, where
 from chatcompare.chat.bullets import DELIMITER
-from chatcompare.chat.headers import CONVERTED_CORPUS
+from chatcompare.chat.headers import ARBITRARY_CODES, CONVERTED_CORPUS
 from chatcompare.formats.phrases import may_join, with_phrases_joined
 from chatcompare.formats.recording import UNTIMED, Recording, Token, time_order
 from chatcompare.formats.speakers import name_comments, speaker_codes
@@ -86,6 +86,7 @@ class ChatWriter:
         codes = speaker_codes(dict.fromkeys(each.speaker for each in utterances) or [""])
         lines = [
             *_headers(codes, language),
+            *[f"@Comment:\t{ARBITRARY_CODES}"] * recording.has_arbitrary_names,
             *self._tiers(utterances, codes, numbers, times),
             "@End\n",
         ]

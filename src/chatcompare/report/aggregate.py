@@ -113,7 +113,7 @@ class Aggregator:
 
     def _spreads(self) -> dict[str, Any]:
         sample, spreads = CountSample(self._mode, self._rows), {}
-        for rate in self._mode.rates:
+        for rate in self._mode.pair_rates:
             found = bootstrap.percentiles(sample.per_pair(rate), list(_SPREAD.values()))
             spreads[f"{rate.name}_spread"] = found and dict(zip(_SPREAD, found, strict=True))
         return spreads

@@ -47,7 +47,7 @@ def pairs(mode: Mode) -> Schema:
         "held_out_reason": str,
         "group": Label,
         "warnings": int,
-        **figure_columns((), mode.headline_rates()),
+        **figure_columns((), mode.pair_headline),
         **figure_columns(mode.counts, ()),
     }
 
@@ -72,7 +72,7 @@ def by_table(mode: Mode, statistics: Sequence[Statistic]) -> dict[str, Schema]:
     """Every column that each table can have."""
     return {
         "summary": {**summary_of_speakers(mode), **summary_of_tokens(mode)},
-        "pairs": {**figure_columns((), mode.rates), **pairs(mode)},
+        "pairs": {**figure_columns((), mode.pair_rates), **pairs(mode)},
         "tokens": tokens(mode),
         "differences": DIFFERENCES,
         "breakdowns": breakdowns(mode, statistics),

@@ -105,7 +105,7 @@ def _differences(pairs: Sequence[OpenPair]) -> Table:
 
 
 def write_pairs(folder: str, mode: Mode, entries: Sequence[PairEntry]) -> None:
-    rates = mode.headline_rates()
+    rates = mode.pair_headline
 
     def row(entry: PairEntry) -> dict[str, Any]:
         cells: dict[str, Any] = {

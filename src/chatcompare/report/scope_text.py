@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from chatcompare.chat.diagnostics import quoted
-from chatcompare.compare.mode import OUT_OF_SCOPE
+from chatcompare.compare.mode import OUT_OF_SCOPE, UNDEFINED
 
 SHARED_SCOPE_ADVICE = (
     'if one side covers only part of the recording, scope = "shared" (--scope shared) '
@@ -17,7 +17,8 @@ def with_scope(aggregate: dict[str, Any], heading: Mapping[str, Any]) -> dict[st
     options = heading["options"]
     pairs = sum(aggregate[status] for status in ("included", "held_out", "unpairable"))
     left_files = pairs + len(heading["unpaired_files"]["left"])
-    note = f"Scored {aggregate['included']:,} of {left_files:,} left files: {_words(options)}"
+    scored = aggregate["included"] - aggregate.get(UNDEFINED, 0)
+    note = f"Scored {scored:,} of {left_files:,} left files: {_words(options)}"
     if options["gems"] or options["scope"] != "all":
         left, right = (aggregate[name] for name in OUT_OF_SCOPE)
         note += f"; {left:,} left and {right:,} right words were left out"

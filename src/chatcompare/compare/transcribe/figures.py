@@ -2,7 +2,7 @@
 
 from chatcompare.compare.figures import Counts, Figures, Rate
 from chatcompare.compare.mode import SIDES, Suspect
-from chatcompare.compare.suspects import incomplete, little_in_common
+from chatcompare.compare.suspects import incomplete, little_in_common, swapped
 from chatcompare.schemas import Label, Schema
 
 PAIR_COUNTS = (
@@ -86,11 +86,7 @@ def describe_size(figures: Figures) -> str:
 
 def suspect(counts: Counts) -> Suspect | None:
     if saved := counts["swapped_speaker_edits"]:
-        return Suspect(
-            "speakers_swapped",
-            f"pairing the speakers by their words would remove {saved} of the "
-            f'{counts["wer_numerator"]} edits; speakers = "infer" (--speakers infer) does that',
-        )
+        return swapped(f"{saved} of the {counts['wer_numerator']} edits")
     # The chosen readings, so that a verbatim side does not make the other look short.
     lengths = {f"{side}_words": counts[f"speaker_blind_{side}_words"] for side in SIDES}
     matches = counts["speaker_blind_matches"] + counts["opposite_unintelligible"]
