@@ -196,6 +196,13 @@ class Layout:
                 entries = np.union1d(entries, others[is_free])
         return entries
 
+    def tiers_holding(self, pattern: re.Pattern[bytes]) -> Ints:
+        """The dependent tiers, of any name, in which a match of the pattern starts."""
+        offsets = np.fromiter(map(re.Match.start, pattern.finditer(self._data)), np.intp)
+        entries = np.unique(self._starts.searchsorted(offsets, "right") - 1)
+        found: Ints = entries[self.kinds.take(entries) == DEPENDENT]
+        return found
+
     def tiers(self, entries: Ints, only: Ints | None = None) -> Tiers:
         """The usable ones among these `labelled` tiers, of all utterances or `only` some."""
         owners = self.owners.take(entries)

@@ -69,9 +69,14 @@ class Scopes:
         starts[1:] = np.where(starts[1:] == starts[:-1], ends[:-1], starts[1:])
         return ranges(starts, ends - starts)
 
-    def _spans(self, kind: int) -> Iterator[tuple[int, int]]:
+    def items_with(self, kind: int) -> tuple[Ints, Ints]:
+        """For each code of this kind, where its item starts and where the code is."""
         chosen = self._code_kinds == kind
-        return zip(self._starts[chosen].tolist(), self._codes[chosen].tolist(), strict=True)
+        return self._starts[chosen], self._codes[chosen]
+
+    def _spans(self, kind: int) -> Iterator[tuple[int, int]]:
+        starts, codes = self.items_with(kind)
+        return zip(starts.tolist(), codes.tolist(), strict=True)
 
     def _match_brackets(self, transcript: LexedTiers, brackets: Ints) -> tuple[Ints, Ints]:
         """The opening and the closing bracket of each group."""

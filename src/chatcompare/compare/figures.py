@@ -78,7 +78,8 @@ Figure = Rate | Formula
 class Statistic(NamedTuple):
     """A pooled figure of the pairs' label tables or histograms, which no counts can give.
 
-    `agreement` leaves out the items that neither side labels. `quantile` is of absolute values.
+    `agreement` leaves out the items that neither side labels. It and `kappa` are undefined if a
+    side labels none. `quantile` is of absolute values.
     """
 
     kind: Literal["kappa", "agreement", "quantile"]
@@ -88,6 +89,7 @@ class Statistic(NamedTuple):
     percent: int = 50  # Of a quantile.
     meaning: str = ""
     in_headline: bool = True
+    stand_in: str = ""  # Another statistic's source, which counts for a pair that lacks this one.
 
     @property
     def unit(self) -> Unit:

@@ -67,17 +67,28 @@ class PairTables:
             self._numbered = np.array([[numbers[left], numbers[right]] for left, right in split])
         return self._numbered
 
+    def _cells_of(self, statistic: Statistic) -> _Cells:
+        own, others = (
+            _Cells(*map(np.asarray, self._cells.get(name, [array("i")] * 3)))
+            for name in (statistic.source, statistic.stand_in)
+        )
+        stands_in = ~np.isin(others.pairs, own.pairs)
+        return _Cells(*map(np.append, own, (each[stands_in] for each in others)))
+
     def estimate(self, statistic: Statistic, chosen: Sequence[int]) -> Estimate:
         size, places = len(chosen), np.full(self._size, -1)
         places[chosen] = np.arange(size)
-        pairs, keys, times = map(np.asarray, self._cells.get(statistic.source, [array("i")] * 3))
+        pairs, keys, times = self._cells_of(statistic)
         kept = places.take(pairs) >= 0
         cells = _Cells(places.take(pairs[kept]), keys[kept], times[kept])
+        undefined = Estimate(None, np.full(bootstrap.RESAMPLES, np.nan), np.zeros(size, np.bool_))
         if not cells.times.any():
-            return Estimate(None, np.full(bootstrap.RESAMPLES, np.nan), np.zeros(size, np.bool_))
+            return undefined
         if statistic.kind == "quantile":
             return _quantile(cells, size, statistic.percent)
         left, right = self._sides().take(cells.keys, axis=0).T
+        if not (left.any() and right.any()):
+            return undefined
         if statistic.kind == "kappa":
             return _kappa(cells, size, left, right)
         labelled = (left > 0) | (right > 0)

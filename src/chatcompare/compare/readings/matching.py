@@ -7,11 +7,13 @@ import numpy as np
 
 from chatcompare.arrays import Bools, Ints, bounds_of, gaps, look_up, ranges, where
 from chatcompare.chat.transcript import Transcript
+from chatcompare.chat.words import fold, read_word
 from chatcompare.compare.assignment import Cell, Costs, Lengths, edits_if_under
 from chatcompare.compare.options import Options
 from chatcompare.compare.readings.aligner import Alignment, Spans, align, chained
 from chatcompare.compare.readings.choices import CHOSEN, ENDLESS, OPTIONAL
-from chatcompare.compare.readings.scoring import Scoring
+from chatcompare.compare.readings.options import ReadingOptions
+from chatcompare.compare.readings.scoring import Domain, Scoring
 from chatcompare.compare.readings.speech import Speech, read_speech
 from chatcompare.compare.readings.words import NO_WORD
 from chatcompare.compare.speakers import Speakers, candidates, match_speakers
@@ -105,6 +107,25 @@ class MatchedWords:
     def _is_paired_by_code(self, file: int) -> bool:
         speakers = self.speakers[file]
         return isinstance(speakers, Speakers) and speakers.is_paired_by_code(self._options)
+
+
+def scoring_of(options: ReadingOptions, domain: Domain) -> Scoring:
+    equivalences = {
+        _as_compared(word): tuple(map(_as_compared, words))
+        for word, words in sorted(options.equivalences.items())
+    }
+    return Scoring(
+        domain,
+        options.unit,
+        tuple(options.normalize),
+        tuple(equivalences.items()),
+        tuple(map(_as_compared, options.exclusion_tokens)),
+    )
+
+
+def _as_compared(word: str) -> str:
+    """A word from a plan may be typed as in a transcript: `&-Um` means `um`."""
+    return fold(read_word(word).text or word)
 
 
 def match_words(

@@ -5,11 +5,9 @@ from typing import Any
 
 from chatcompare.arrays import slices
 from chatcompare.chat.transcript import Transcript
-from chatcompare.chat.words import fold, read_word
 from chatcompare.compare.mode import SIDES
 from chatcompare.compare.pool import Pool, commonest
-from chatcompare.compare.readings.matching import match_words, speakers_dominate
-from chatcompare.compare.readings.scoring import Scoring
+from chatcompare.compare.readings.matching import match_words, scoring_of, speakers_dominate
 from chatcompare.compare.results import Comparison, SpeakerRow, UnpairableError
 from chatcompare.compare.speakers import Speakers, is_anonymous
 from chatcompare.compare.transcribe import figures
@@ -29,7 +27,7 @@ _WORDS_SCORED = {
 def compare(
     left: Transcript, right: Transcript, options: TranscribeOptions
 ) -> list[Comparison | UnpairableError]:
-    matched = match_words(left, right, scoring_of(options), options)
+    matched = match_words(left, right, scoring_of(options, options.words), options)
     style = style_of(matched)
     of_speakers = slices(speaker_counts(matched, style), matched.first_pairs)
     of_files, evidence = file_counts(matched), word_evidence(matched, style)
@@ -125,22 +123,3 @@ def _style_note(pooled: Mapping[str, Any]) -> list[str]:
     if opposite := pooled["opposite_unintelligible"]:
         parts.append(f"has {opposite:,} of its own words opposite xxx, yyy or www")
     return [f"Not charged: the right {'; '.join(parts)}."] if parts else []
-
-
-def scoring_of(options: TranscribeOptions) -> Scoring:
-    equivalences = {
-        _as_compared(word): tuple(map(_as_compared, words))
-        for word, words in sorted(options.equivalences.items())
-    }
-    return Scoring(
-        options.words,
-        options.unit,
-        tuple(options.normalize),
-        tuple(equivalences.items()),
-        tuple(map(_as_compared, options.exclusion_tokens)),
-    )
-
-
-def _as_compared(word: str) -> str:
-    """A word from a plan may be typed as in a transcript: `&-Um` means `um`."""
-    return fold(read_word(word).text or word)
