@@ -63,21 +63,22 @@ class Choices:
     def _add(self, readings: tuple[Reading, ...]) -> None:
         self.readings.append(readings)
         start = len(self.forms)
-        ordered = sorted(readings, key=_required)
-        shortest = _required(ordered[0])
+        lengths = list(map(_required, readings))
+        order = sorted(range(len(readings)), key=lengths.__getitem__)
+        shortest = lengths[order[0]]
         # A word that may be left out is left out rather than substituted.
-        preferred = () if () in readings else readings[0]
-        for reading in ordered:
-            tokens, before = reading or self._nothing, len(self.forms) - start
-            for place, token in enumerate(tokens, 1):
-                self.forms.append(token.form)
-                self.flags.append(token.flags | CHOSEN)
-                self.offsets.append(token.offset)
-                self.backs.append(before + 1 if place == 1 else 1)
-                self.others.append(place if before and place == len(tokens) else 0)
-                self.is_inner.append(place < len(tokens))
-            self.excess.extend([_required(reading) - shortest] * len(tokens))
-            self.prices.extend([(ordered[0] == preferred) - (reading == preferred)] * len(tokens))
+        preferred = readings.index(()) if () in readings else 0
+        for index in order:
+            forms, flags, offsets = zip(*readings[index] or self._nothing, strict=True)
+            before, inner = len(self.forms) - start, len(forms) - 1
+            self.forms.extend(forms)
+            self.flags.extend(flags)
+            self.offsets.extend(offsets)
+            self.backs.extend([before + 1, *[1] * inner])
+            self.others.extend([*[0] * inner, len(forms) if before else 0])
+            self.is_inner.extend([*[True] * inner, False])
+            self.excess.extend([lengths[index] - shortest] * len(forms))
+            self.prices.extend([(order[0] == preferred) - (index == preferred)] * len(forms))
         self.starts.append(start)
         self.sizes.append(len(self.forms) - start)
         self.shortest.append(shortest)
@@ -96,4 +97,4 @@ def flagged(reading: Reading, flags: int, shift: int = 0) -> Reading:
 
 
 def _required(reading: Reading) -> int:
-    return sum(not token.flags & OPTIONAL for token in reading)
+    return len([token for token in reading if not token.flags & OPTIONAL])

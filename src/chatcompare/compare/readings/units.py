@@ -10,11 +10,11 @@ if TYPE_CHECKING:
     import regex
 
 _SCRIPTS_WITHOUT_SPACES = "Han Hiragana Katakana Bopomofo Yi Thai Lao Khmer Myanmar Tibetan"
-_FIRST_SUCH_CHARACTER = "\u0e00"
+FIRST_UNSPACED_CHARACTER = "\u0e00"
 
 
 def split_word(word: str, unit: Unit) -> list[str]:
-    if unit == "word" or (unit == "auto" and max(word) < _FIRST_SUCH_CHARACTER):
+    if unit == "word" or (unit == "auto" and max(word) < FIRST_UNSPACED_CHARACTER):
         return [word]
     pieces: list[str] = [
         piece for part in stretches(word) for piece in _pattern(unit).findall(part)

@@ -11,7 +11,7 @@ from chatcompare.compare.readings.choices import MOST_READINGS
 from chatcompare.compare.readings.numbers import ways_to_say
 from chatcompare.compare.readings.rules import RULES, Rule
 from chatcompare.compare.readings.scoring import Scoring
-from chatcompare.compare.readings.units import is_unspaced
+from chatcompare.compare.readings.units import FIRST_UNSPACED_CHARACTER, is_unspaced
 
 Wording = tuple[str, ...]
 
@@ -28,11 +28,13 @@ _MOST_PARTS_JOINED = 4
 _INNER_PLUS = re.compile(r"(?<!&)\+")
 _CAPITALS = re.compile(r"([A-Z]{2,6})('?s)?")
 _CUT_OFF = re.compile(r".*[^\W\d_]'?-+")
+_DIGIT = re.compile(r"\d")
 _CLOSING_DIGITS = re.compile(r"(.*\D)(\d+)")
 _STUTTER = re.compile(r"↫([^↫]+)↫")  # False starts of the word, as in `↫b-b↫boy`.
 _MOST_STARTS = 8
-NOISE = "(?i:h+|tk|tch|pt|mt)"  # Breaths and clicks, as conversation analysis spells them.
-_IN_CONTEXT = re.compile(rf"\d|-$|^{NOISE}$")
+_NOISE = "(?i:h+|tk|tch|pt|mt)"  # Breaths and clicks, as conversation analysis spells them.
+_IN_CONTEXT = re.compile(rf"\d|-$|^{_NOISE}$")
+_NOT_PLAIN = re.compile(rf"[(_{FIRST_UNSPACED_CHARACTER}-\U0010ffff]|(?<!&)\+|@k$")
 _INHALATION = "∙"
 _LITERAL = "⟦"  # In such a word, no character is CHAT notation.
 
@@ -40,6 +42,11 @@ _LITERAL = "⟦"  # In such a word, no character is CHAT notation.
 def depends_on_context(text: str) -> bool:
     """Whether a word may be a number, or a cut-off or a noise of conversation analysis."""
     return _IN_CONTEXT.search(text) is not None
+
+
+def is_plain(lexeme: Lexeme) -> bool:
+    """Whether a word is sure to be one unit, with no mark that gives it another reading."""
+    return _NOT_PLAIN.search(lexeme.written) is None
 
 
 def language_of(code: str) -> str:
@@ -74,7 +81,7 @@ class Variants:
             wordings.append(ending.groups())
         if is_cut_off and (has_spelling or context.is_ca):
             wordings += [(word.rstrip("-"),), ()]
-        if re.fullmatch(NOISE, word) and (context.is_ca or _INHALATION in lexeme.written):
+        if re.fullmatch(_NOISE, word) and (context.is_ca or _INHALATION in lexeme.written):
             wordings.append(())
         if has_spelling and (letters := _CAPITALS.fullmatch(lexeme.text)):
             *first, last = list(letters[1].lower())
@@ -120,8 +127,11 @@ class Variants:
         def equivalent(word: str, _: str) -> list[str]:
             return [" ".join(self._equivalences[word])] if word in self._equivalences else []
 
-        # Numbers come again last, as a rule may have cut one out of a word.
-        for rule in (numbers, equivalent, *self._rules, numbers):
+        rules = [*[equivalent] * bool(self._equivalences), *self._rules]
+        if _DIGIT.search(" ".join(wordings[0])) or self._equivalences:
+            # Numbers come again last, as a rule may have cut one out of a word.
+            rules = [numbers, *rules, *[numbers] * bool(rules)]
+        for rule in rules:
             added = [_applied(rule, wording, rule_language) for wording in wordings]
             wordings = list(islice(dict.fromkeys(chain(wordings, *added)), MOST_READINGS))
         return wordings

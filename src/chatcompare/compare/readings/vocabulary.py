@@ -25,11 +25,11 @@ from chatcompare.compare.readings.choices import (
 from chatcompare.compare.readings.scoring import Scoring
 from chatcompare.compare.readings.units import split_word
 from chatcompare.compare.readings.variants import (
-    NOISE,
     Context,
     Variants,
     Wording,
     depends_on_context,
+    is_plain,
 )
 
 MOST_WORDS_UNINTELLIGIBLE = 10
@@ -43,8 +43,12 @@ EXPANDED = -4
 _ANY_WORD = lexemes.MOR_WORD | lexemes.SLOT
 # The official parser takes these slips for words.
 _LONG_XXX = re.compile("(?i:x{4,}|y{4,})")
-_PLAIN = re.compile(rf"(?!(?:{NOISE}|{_LONG_XXX.pattern})$)[A-Za-z][A-Za-z']*")
+_UNTRANSCRIBED = lexemes.MOR_UNTRANSCRIBED
 _INTERPOSED = re.compile(r"&\*([^:]+):(.+)")
+
+
+def _is_unintelligible(lexeme: Lexeme) -> bool:
+    return bool(lexeme.roles & _UNTRANSCRIBED or _LONG_XXX.fullmatch(lexeme.text))
 
 
 def interposed(lexeme: Lexeme) -> tuple[str, Lexeme] | None:
@@ -77,13 +81,16 @@ class Vocabulary:
         known, forms = len(self._entries), self._lexicon.forms
         is_default, has_rules = self._is_default, bool(self.scoring.normalize)
         for number, lexeme in enumerate(self._lexicon.lexemes[known:], known):
-            written = lexeme.written
-            if is_default and lexeme.kind is Kind.WORD and _PLAIN.fullmatch(written):
-                self._entries.append(forms[number])
-            elif has_rules or depends_on_context(lexeme.text or written):
-                self._entries.append(BY_CONTEXT)
+            is_word = lexeme.roles & _ANY_WORD and lexeme.kind is not Kind.OMITTED
+            if not (is_word or lexeme.kind is Kind.EVENT or lexeme.roles & _UNTRANSCRIBED):
+                entry = NO_TOKEN
+            elif has_rules or depends_on_context(lexeme.text or lexeme.written):
+                entry = BY_CONTEXT
+            elif is_default and is_word and is_plain(lexeme) and not _is_unintelligible(lexeme):
+                entry = forms[number]
             else:
-                self._entries.append(self._entry(number, Context()))
+                entry = self._entry(number, Context())
+            self._entries.append(entry)
         return look_up(self._entries, numbers)
 
     def entries_in(self, numbers: Ints, contexts: Ints, distinct: list[Context]) -> Ints:
@@ -104,9 +111,8 @@ class Vocabulary:
         lexeme = self._lexicon.lexemes[number]
         if lexeme.kind is Kind.EVENT and (inside := interposed(lexeme)):
             lexeme = inside[1]
-        if lexeme.roles & lexemes.MOR_UNTRANSCRIBED:
-            return self._untranscribed(lexeme.text.lower())
-        if self.scoring.words != "mor" and _LONG_XXX.fullmatch(lexeme.text):
+        is_mor = self.scoring.words == "mor"
+        if lexeme.roles & _UNTRANSCRIBED or (not is_mor and _is_unintelligible(lexeme)):
             return self._untranscribed(lexeme.text[:3].lower())
         if lexeme.kind is Kind.OMITTED or not lexeme.roles & _ANY_WORD:
             return NO_TOKEN
