@@ -15,6 +15,8 @@ from chatcompare.arrays import Bools, Ints, count_values, gaps, ranges, where
 from chatcompare.compare import edits
 from chatcompare.compare.sides import Side
 
+_MOST_CELLS, _MOST_CELLS_A_SPEAKER = 400, 3
+
 Cell = tuple[int, int]  # The numbers of a left and a right speaker.
 
 
@@ -140,7 +142,7 @@ class _Search:
         if not self._is_settled:
             self.edits = costs.rough_bounds(file)
             self.is_exact = np.zeros(self.edits.shape, np.bool_)
-        self._round = self.total = 0
+        self._round = self._counted = self.total = 0
 
     def cells(self, rows: Ints, columns: Ints) -> list[Cell]:
         left, right = self._file.left, self._file.right
@@ -157,6 +159,11 @@ class _Search:
             self.is_exact |= is_exact
             if not self._choose():
                 return None
+        if self._counted > max(_MOST_CELLS, _MOST_CELLS_A_SPEAKER * max(self.edits.shape)):
+            # Only many speakers of unrelated texts get here. The best of the counted cells stands.
+            self.edits = np.where(self.is_exact, self.edits, self._apart)
+            self._choose()
+            return None
         is_wanted = np.zeros_like(self.is_exact)
         is_wanted[self.chosen] = True
         if self._round > 3:
@@ -164,6 +171,7 @@ class _Search:
             ranked = (self.edits - self._apart).argsort(1)[:, : 1 << self._round - 3]
             np.put_along_axis(is_wanted, ranked, True, 1)
         rows, columns = (is_wanted & ~self.is_exact).nonzero()
+        self._counted += len(rows)
         return rows, columns
 
     def _choose(self) -> bool:

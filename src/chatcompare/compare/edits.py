@@ -65,7 +65,7 @@ def columns(
         pairwise(left_bounds.tolist()), pairwise(right_bounds.tolist()), strict=True
     ):
         one, other = texts[0][left_start:left_end], texts[1][right_start:right_end]
-        found = [] if one == other else Levenshtein.editops(one, other, score_hint=1).as_list()
+        found = [] if one == other else _operations(one, other)
         operations += found
         counts.append(len(found))
     # The three tags are told apart by their first letters.
@@ -78,3 +78,9 @@ def columns(
     has_left, has_right = np.ones((2, bounds[-1]), np.bool_)
     has_left[places[is_insertion]] = has_right[places[tags == "d"]] = False
     return has_left, has_right, bounds
+
+
+def _operations(left: Symbols, right: Symbols) -> list[tuple[Any, ...]]:
+    # The search starts in a band this wide, and widens it as needed.
+    hint = max(abs(len(left) - len(right)), len(left) // 16) + 1
+    return Levenshtein.editops(left, right, score_hint=hint).as_list()

@@ -36,6 +36,7 @@ from chatcompare.compare.readings.words import NO_WORD, Track, Words
 
 AGREEING_RUN = 4
 SHORT_SPAN = 40  # A span with no more columns than this is never cut.
+_ALIKE_REACH = 2
 _BATCH_CELLS = 2_000_000
 _PIECE_NODES = 1_000
 # A gap with more cells than this is cut into pieces. Cutting harms one that holds `www` the most.
@@ -196,8 +197,8 @@ def _breaks(draft: tuple[_Draft, _Draft], marks: Ints, bounds: Ints) -> Ints:
     if len(alike):
         is_break[alike] = False
         others = where(is_break)
-        is_break[alike] = others.searchsorted(alike - AGREEING_RUN) < others.searchsorted(
-            alike + AGREEING_RUN, "right"
+        is_break[alike] = others.searchsorted(alike - _ALIKE_REACH) < others.searchsorted(
+            alike + _ALIKE_REACH, "right"
         )
     return where(is_break)
 
