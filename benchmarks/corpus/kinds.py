@@ -217,6 +217,12 @@ _MEETING = replace(
 # A conversation, and what a speech recogniser hears.
 _ASR = replace(_L2, languages=("eng",), marks=_UD.marks, tiers=(), word_differences=0.2)
 
+# Two transcripts of that conversation, made apart.
+_INDEPENDENT = replace(_ASR, words_per_file=4000, split_utterances=0.05, other_speaker_codes=True)
+# The hardest shapes for memory.
+_MONOLOGUE = replace(_INDEPENDENT, speaker_shares=(1.0,), marks=(Mark(10, "&-um {w}"),))
+_CROWD = replace(_INDEPENDENT, speaker_shares=(1 / 500,) * 500)
+
 KINDS = {
     "ud": _UD,
     "legacy": _LEGACY,
@@ -226,4 +232,7 @@ KINDS = {
     "ca": _CA,
     "meeting": _MEETING,
     "asr": _ASR,
+    "independent": _INDEPENDENT,
+    "monologue": _MONOLOGUE,
+    "crowd": _CROWD,
 }

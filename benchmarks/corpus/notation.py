@@ -31,7 +31,8 @@ class Side:
         self.marks = list(zip(marked.tolist(), marks, strict=True))
 
     def chat(self, name: str, number: int) -> str:
-        codes = _CODES[: len(self.kind.speaker_shares)]
+        count = len(self.kind.speaker_shares)
+        codes = [*_CODES, *(f"P{each}" for each in range(count))][:count]
         if self.kind.other_speaker_codes and not self.is_left:
             codes = [f"SP{each}" for each in np.random.default_rng(number).permutation(len(codes))]
         labels = [f"*{codes[each]}:\t" for each in self.speech.speakers[self.firsts].tolist()]

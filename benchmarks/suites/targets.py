@@ -48,6 +48,19 @@ def transcribe(bench: Bench) -> Iterator[Row]:
     yield verdict(name, geometric_mean(ratios), "x", 2, 4)
 
 
+def independent(bench: Bench) -> Iterator[Row]:
+    both = {"transcribe": commands.compare("transcribe"), "meeteval": commands.MEETEVAL}
+    ours, theirs = bench.measure_in_turn(both, bench.corpus("independent", _WORDS))
+    name = "transcribe on independent transcripts against meeteval's cpWER"
+    yield verdict(name, theirs.wall_s / ours.wall_s, "x", None, 15)
+
+
+def one_hard_pair(kind: str, what: str, bench: Bench) -> Iterator[Row]:
+    corpus = bench.corpus(kind, 140_000, 140_000)
+    ours = bench.measure(f"transcribe, {what}", commands.compare("transcribe"), corpus, repeats=1)
+    yield verdict(f"peak memory, {what}", ours.peak_mb, " MB", None, 1000, at_most=True)
+
+
 def official_seconds(bench: Bench, corpus: Corpus, folders: str) -> tuple[float, str]:
     """The parser's time for the whole corpus, and how it was found."""
     command = commands.official_parser(folders)
@@ -146,12 +159,15 @@ def utr(bench: Bench) -> Iterator[Row]:
 
 CASES: dict[str, Case] = {
     "transcribe": transcribe,
+    "independent": independent,
     "morphotag and align": token_modes,
     "l2": l2,
     "two cores": two_cores,
     "reruns": reruns,
     "small pair": small_pair,
     "utr": utr,
+    "memory, one speaker": partial(one_hard_pair, "monologue", "one speaker with many fillers"),
+    "memory, 500 speakers": partial(one_hard_pair, "crowd", "500 speakers a side"),
     "memory, many pairs": partial(memory, 5_000_000, 100),
     "memory, many words": partial(memory, 20_000_000, 700),
 }
