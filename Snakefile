@@ -63,6 +63,7 @@ rule all:
 
 
 include: "workflow/rules/prepare.smk"
+include: "workflow/rules/convert.smk"
 include: "workflow/rules/compare.smk"
 include: "workflow/rules/l2.smk"
 include: "workflow/rules/replay.smk"

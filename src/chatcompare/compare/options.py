@@ -63,5 +63,3 @@ class Options(Settings):
     )
     # A run-wide map may name speakers of other pairs.
     skip_absent_speakers: Annotated[bool, Key(None)] = False
-    # Whether a side is not CHAT, and so was made independently of the other.
-    has_converted_side: Annotated[bool, Key(None)] = False

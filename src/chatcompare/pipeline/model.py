@@ -94,6 +94,11 @@ class Run:
     extra_files: dict[str, bytes] = field(default_factory=dict)  # Relative to the output.
     converted_ids: list[str] = field(default_factory=list)  # The conversions that it rests on.
 
+    def outside_files(self) -> set[str]:
+        """The files of the output that belong to it but lie outside its folder."""
+        converted = (source.converted for item in self.items for source in item.sources)
+        return {*self.extra_files, *filter(None, converted)}
+
     def cached_ids(self) -> list[str]:
         """What `prune` must keep for it."""
         return [*(item.id for item in self.items), *self.converted_ids]

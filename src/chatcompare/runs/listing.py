@@ -76,11 +76,12 @@ def is_litter(name: str) -> bool:
     return any(map(_LITTER.fullmatch, name.split("/")))
 
 
-def check_root(path: str, key: str) -> None:
+def check_root(path: str, key: str, *, or_file: bool = False) -> None:
     """`key` says where the user gave the path."""
-    if not os.path.isdir(path):
+    if not (os.path.isdir(path) or (or_file and os.path.isfile(path))):
         problem = "is not a folder" if os.path.exists(path) else "does not exist"
-        raise InputError(f"{key}: {printable(path)} {problem}; give the path of a folder")
+        wanted = "a folder or a file" if or_file else "a folder"
+        raise InputError(f"{key}: {printable(path)} {problem}; give the path of {wanted}")
 
 
 def find_files(root: Root) -> Found:

@@ -99,7 +99,7 @@ def author_manifest(root: str, output: str, provenance: Provenance) -> None:
 
 
 def manifest_bytes(root: str, output: str, provenance: Provenance) -> bytes:
-    check_root(root, "artifacts")
+    check_root(root, "artifacts", or_file=True)
     if is_inside(output, root):
         raise InputError(
             f"output: {printable(output)} is inside the run {printable(root)}; put it elsewhere"

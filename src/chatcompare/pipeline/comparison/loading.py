@@ -63,10 +63,7 @@ def _job(plan: Plan, place: str, base: str, gates: dict[str, Gates], output: str
     output = output or resolved(base, plan.output)
     sides = left, right
     check_output(output, [side.root.path for side in sides], f"{place}: output")
-    is_converted = any(side.reading for side in sides)
-    options = {
-        name: options_of(plan, MODES[name], has_converted_side=is_converted) for name in gates
-    }
+    options = {name: options_of(plan, MODES[name]) for name in gates}
     given = [
         side.label or side.run_id or (side.manifest and planned.provenance.run_id)
         for side, planned in zip((plan.left, plan.right), sides, strict=True)

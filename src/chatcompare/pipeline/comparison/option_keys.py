@@ -48,7 +48,7 @@ def with_options(base: type[Model], side: type[BaseModel]) -> type[Model]:
     return create_model(base.__name__, __base__=base, **fields)
 
 
-def options_of(plan: BaseModel, mode: Mode, *, has_converted_side: bool = False) -> Options:
+def options_of(plan: BaseModel, mode: Mode) -> Options:
     """`plan` is of a model that `with_options` made."""
     given = {
         each.name: getattr(table, each.key)
@@ -56,7 +56,7 @@ def options_of(plan: BaseModel, mode: Mode, *, has_converted_side: bool = False)
         if (table := getattr(plan, each.table) if each.table else plan)
     }
     given["skip_absent_speakers"] = bool(given["speaker_map"])
-    return mode.options.model_validate(given | {"has_converted_side": has_converted_side})
+    return mode.options.model_validate(given)
 
 
 def as_plan_keys(keys: Mapping[str, object], **sides: Mapping[str, object]) -> dict[str, object]:

@@ -34,7 +34,7 @@ def compare_two_files(
         else None
         for side, path in zip(SIDES, paths, strict=True)
     ]
-    options = options_of(settings, mode, has_converted_side=any(readings))
+    options = options_of(settings, mode)
     chats = list(map(_as_chat, paths, contents, readings))
     if options.speaker_map:
         speaker_map = in_codes(options.speaker_map.items(), *map(codes_by_name, chats))

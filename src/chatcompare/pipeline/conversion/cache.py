@@ -19,7 +19,7 @@ from chatcompare.files import TOO_LARGE, replace_file
 from chatcompare.formats.names import converted_name
 from chatcompare.formats.registry import FORMATS
 from chatcompare.limits import MAX_FILE_BYTES
-from chatcompare.pipeline.conversion.costs import seconds_for
+from chatcompare.pipeline.conversion.costs import memory_for, seconds_for
 from chatcompare.runs.identity import identity
 from chatcompare.runs.listing import Source, hash_file, read_unchanged
 from chatcompare.runs.output import CONVERSION_INDEXES, CONVERTED
@@ -54,6 +54,10 @@ class Conversion(Struct, frozen=True):
     @property
     def seconds(self) -> float:
         return seconds_for(self.source.size)
+
+    @property
+    def memory(self) -> int:
+        return memory_for(self.source.size)
 
 
 class ConvertedFile(Struct, array_like=True):

@@ -9,7 +9,7 @@ from chatcompare.errors import InputError
 from chatcompare.files import printable
 from chatcompare.formats.languages import chat_language
 from chatcompare.formats.registry import CHAT, FORMATS, Format, choose_format
-from chatcompare.runs.listing import Root, find_files, is_litter
+from chatcompare.runs.listing import Root, check_root, find_files, is_litter
 
 _CHAT_OPENINGS = (b"@UTF8", b"@Begin")
 
@@ -21,7 +21,7 @@ class SourceFiles(NamedTuple):
 
 def find_sources(path: str, formats: Sequence[Format], place: str) -> SourceFiles:
     """The files of the first format that is there. A lone format fits a lone file of any name."""
-    check_source(path, place)
+    check_root(path, place, or_file=True)
     suffixes = tuple(suffix for each in formats for suffix in each.suffixes)
     paths = find_files(Root(path, suffixes)).paths
     if len(formats) == 1 and os.path.isfile(path):
@@ -30,17 +30,11 @@ def find_sources(path: str, formats: Sequence[Format], place: str) -> SourceFile
     return SourceFiles(format, {name: paths[name] for name in paths if format.fits(name)})
 
 
-def check_source(path: str, place: str) -> None:
-    if not (os.path.isdir(path) or os.path.isfile(path)):
-        problem = "is not a plain file" if os.path.exists(path) else "does not exist"
-        raise InputError(f"{place}: {printable(path)} {problem}; give a folder or a file")
-
-
 def format_of_side(
     path: str, given: str | None, place: str, listed: Collection[str] = ()
 ) -> Format:
     """`listed` are the only files that will be used, if a plan says so."""
-    check_source(path, place)
+    check_root(path, place, or_file=True)
     if given and (listed or given == CHAT.name):
         return FORMATS[given]
     if given:

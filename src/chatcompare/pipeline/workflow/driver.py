@@ -121,7 +121,7 @@ class Driver:
 
     def _recomputes(self) -> bool:
         forced = self._started.forced_rules
-        computing = ("*", "compare", "l2_per_word", "replay")
+        computing = ("*", "convert", "compare", "l2_per_word", "replay")
         return self._config.recompute or any(name.endswith(computing) for name in forced)
 
     def _renew(self, entry: Entry) -> None:
@@ -207,10 +207,16 @@ class Driver:
                     return f"large-{name}-{minutes_to_allow(size / _HASHED_BYTES_PER_SECOND)}min"
         return name
 
+    def conversions(self, wildcards: Any) -> list[str]:
+        plan = _plan_of(self._checkpoints.plan, wildcards)
+        return _done_files(wildcards, plan.conversions if plan else [])
+
     def batches(self, wildcards: Any) -> list[str]:
-        plan = load_or_none(self._checkpoints.plan.get(job=wildcards.job).output[0], PlanFile)
-        names = plan.batches if plan else []  # `--touch` writes no plan.
-        return [_unmoved(f"{WORK}/{wildcards.job}/batches/{name}.done") for name in names]
+        plan, files = _plan_of(self._checkpoints.plan, wildcards), []
+        if plan and plan.conversions:
+            plan = _plan_of(self._checkpoints.plan_converted, wildcards)
+            files = [_unmoved(f"{WORK}/{wildcards.job}/plan-converted.json")]
+        return files + _done_files(wildcards, plan.batches if plan else [])
 
     # Outputs, wildcards and parameters
 
@@ -260,6 +266,15 @@ class Driver:
 
     def patience(self, wildcards: Any, input: Any) -> float:
         return self._started.latency_seconds * self._started.is_cluster
+
+
+def _plan_of(checkpoint: Any, wildcards: Any) -> PlanFile | None:
+    """None after `--touch`, which writes no plan."""
+    return load_or_none(checkpoint.get(job=wildcards.job).output[0], PlanFile)
+
+
+def _done_files(wildcards: Any, batches: list[str]) -> list[str]:
+    return [_unmoved(f"{WORK}/{wildcards.job}/batches/{name}.done") for name in batches]
 
 
 @contextmanager

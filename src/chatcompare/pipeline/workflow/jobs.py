@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from glob import glob
@@ -26,10 +26,13 @@ from chatcompare.pipeline.workflow.snapshots import RootWatch, Snapshot, snapsho
 from chatcompare.pipeline.workflow.stamps import JobFile
 from chatcompare.pipeline.workflow.work_files import FAILURE, Entry, Summary, load, save
 from chatcompare.process import tune_process
+from chatcompare.runs.batching import Sizing
+from chatcompare.runs.identity import identity
 from chatcompare.runs.listing import Listing, Root, check_root, list_root
 from chatcompare.runs.manifest import manifest_bytes, store_manifest
 
 if TYPE_CHECKING:
+    from chatcompare.pipeline.conversion.cache import Conversion
     from chatcompare.pipeline.model import Item, Job, Run
 
 PARENT_VARIABLE = "CHATCOMPARE_SNAKEMAKE_PID"
@@ -46,11 +49,13 @@ class PlanFile(Struct):
     """`plan.json`."""
 
     listings: list[str]
-    run_ids: list[str]
-    missing: list[str]  # The ids of the items to compute.
-    batches: list[str]
     recompute: bool
+    sizing: Sizing
     written_ns: int  # Snakemake skips a job whose input has the bytes that it had before.
+    conversions: list[str] = []  # Batches. If there are any, `plan-converted.json` has the rest.
+    run_ids: list[str] = []
+    missing: list[str] = []  # The ids of the items to compute.
+    batches: list[str] = []
 
 
 def main(step: Callable[..., None]) -> None:
@@ -126,19 +131,64 @@ def plan_batches(
     entry: Entry, output: str, recompute: str, seconds: str, at_most: str, *listings: str
 ) -> None:
     """Batches are fixed here, once: a job that chose for itself would see others' results."""
-    from chatcompare.pipeline.conversion.step import convert
-    from chatcompare.pipeline.model import split_items
-    from chatcompare.pipeline.steps import find_work, missing_conversions
-    from chatcompare.runs.batching import Sizing
-    from chatcompare.runs.identity import identity
-    from chatcompare.runs.locks import is_abandoned
+    from chatcompare.pipeline.conversion.step import split_conversions
+    from chatcompare.pipeline.steps import missing_conversions
 
     began_ns = time.time_ns()
     job = replace(_job(entry), recompute=recompute == "True")
     save(entry.path("settings.seen"), snapshot_since(began_ns, Snapshot(files=job.settings_files)))
     hashed = _listings(job, list(listings))
-    convert(job.output, missing_conversions(job, hashed), None)
-    work = find_work(job, job.planner.plan(hashed))
+    _clear_batches(entry)
+    plan = PlanFile(list(listings), job.recompute, Sizing(float(seconds), int(at_most)), began_ns)
+    if conversions := missing_conversions(job, hashed):
+        batches = split_conversions(conversions, plan.sizing)
+        plan.conversions = [_save_batch(entry, batch, "convert-") for batch in batches]
+    else:
+        _plan_items(entry, job, hashed, plan)
+    save(output, plan)
+
+
+def convert_batch(entry: Entry, output: str, plan_file: str, batch_file: str) -> None:
+    from chatcompare.pipeline.conversion.cache import ConversionCache
+
+    plan, ids = load(plan_file, PlanFile), load(batch_file, list[str])
+    job = _job(entry)
+    conversions = {each.id: each for each in job.conversions(_listings(job, plan.listings))}
+    if not conversions.keys() >= set(ids):
+        raise _settings_changed(job)
+    cache = ConversionCache(job.output)
+    batch = [conversions[each] for each in ids]
+    save(
+        output, cache.convert_all([each for each in batch if plan.recompute or not cache.has(each)])
+    )
+
+
+def plan_converted(entry: Entry, output: str, plan_file: str) -> None:
+    """Finishes a plan that had to wait: pairs are known only once their files are converted."""
+    from chatcompare.pipeline.conversion.step import convert
+    from chatcompare.pipeline.steps import missing_conversions
+
+    plan, job = load(plan_file, PlanFile), _job(entry)
+    hashed = _listings(job, plan.listings)
+    # Any that a shared disk does not show yet, or that `prune` has taken meanwhile.
+    convert(job.output, missing_conversions(job, hashed), 1)
+    _plan_items(entry, replace(job, recompute=plan.recompute), hashed, plan)
+    save(output, plan)
+
+
+def _plan_items(entry: Entry, job: "Job", listings: list[Listing], plan: PlanFile) -> None:
+    from chatcompare.pipeline.model import split_items
+    from chatcompare.pipeline.steps import find_work
+
+    work = find_work(job, job.planner.plan(listings))
+    plan.run_ids, plan.missing = [run.id for run in work.runs], list(work.missing)
+    batches = split_items(work.missing.values(), plan.sizing)
+    plan.batches = [_save_batch(entry, batch) for batch in batches]
+
+
+def _clear_batches(entry: Entry) -> None:
+    from chatcompare.runs.locks import is_abandoned
+
     # A batch that is not done may belong to a job that is still in a cluster's queue.
     for path in glob(entry.path("batches/*.json")):
         done = f"{path.removesuffix('.json')}.done"
@@ -146,18 +196,21 @@ def plan_batches(
             with suppress(FileNotFoundError):
                 os.unlink(each)
     os.makedirs(entry.path("batches"), exist_ok=True)
-    names = []
-    for items in split_items(work.missing.values(), Sizing(float(seconds), int(at_most))):
-        ids = [item.id for item in items]
-        names.append(f"{identity(ids)[:12]}-{_resources(items)}")
-        save(entry.path(f"batches/{names[-1]}.json"), ids)
-    run_ids = [run.id for run in work.runs]
-    save(output, PlanFile(list(listings), run_ids, [*work.missing], names, job.recompute, began_ns))
 
 
-def _resources(items: list["Item"]) -> str:
-    minutes = minutes_to_allow(_DENSITY * sum(item.seconds for item in items))
-    return f"{minutes}min-{ceil(max(item.memory for item in items) / MEGABYTE)}mb"
+def _save_batch(entry: Entry, batch: "Sequence[Item | Conversion]", prefix: str = "") -> str:
+    """Gives its name, from which its rule reads the resources to ask for."""
+    ids = [each.id for each in batch]
+    minutes = minutes_to_allow(_DENSITY * sum(each.seconds for each in batch))
+    megabytes = ceil(max(each.memory for each in batch) / MEGABYTE)
+    name = f"{prefix}{identity(ids)[:12]}-{minutes}min-{megabytes}mb"
+    save(entry.path(f"batches/{name}.json"), ids)
+    return name
+
+
+def _finished_plan(entry: Entry, plan_file: str) -> PlanFile:
+    plan = load(plan_file, PlanFile)
+    return load(entry.path("plan-converted.json"), PlanFile) if plan.conversions else plan
 
 
 def _planned(entry: Entry, plan: PlanFile) -> tuple["Job", list["Run"], dict[str, "Item"]]:
@@ -173,7 +226,7 @@ def compute_batch(entry: Entry, output: str, plan_file: str, batch_file: str) ->
     from chatcompare.pipeline.worker import Worker
     from chatcompare.runs.store import Store
 
-    plan, ids = load(plan_file, PlanFile), load(batch_file, list[str])
+    plan, ids = _finished_plan(entry, plan_file), load(batch_file, list[str])
     job, _, items = _planned(entry, plan)
     if not items.keys() >= set(ids):
         raise _settings_changed(job)
@@ -192,7 +245,7 @@ def aggregate(entry: Entry, output: str, plan_file: str, threads: str, patience:
     from chatcompare.runs.latest import Latest
     from chatcompare.runs.output import Output
 
-    plan = load(plan_file, PlanFile)
+    plan = _finished_plan(entry, plan_file)
     job, runs, items = _planned(entry, plan)
     work = Work(job.output, runs, {each: items[each] for each in plan.missing}, plan.recompute)
     outcomes = write_run_folders(work, int(threads), float(patience))
@@ -207,7 +260,10 @@ def aggregate(entry: Entry, output: str, plan_file: str, threads: str, patience:
         [outcome.folder for outcome in outcomes],
         "\n".join(outcome.describe() for outcome in reruns),
         {run.kind: run.id for run in runs},
-        [os.path.join(job.output, name) for name in {n for run in runs for n in run.extra_files}],
+        [
+            os.path.join(job.output, name)
+            for name in {n for run in runs for n in run.outside_files()}
+        ],
     )
     save(output, summary)
 
@@ -217,7 +273,7 @@ def author_manifest(entry: Entry, output: str) -> None:
     from chatcompare.pipeline.workflow.config_schema import settings_of
 
     settings = settings_of(entry)
-    check_root(settings.artifacts, f"{entry.place}: artifacts")
+    check_root(settings.artifacts, f"{entry.place}: artifacts", or_file=True)
     watch = RootWatch(Root(settings.artifacts))
     data = manifest_bytes(settings.artifacts, entry.output, settings.provenance())
     if os.path.lexists(entry.output):
