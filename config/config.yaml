@@ -3,6 +3,10 @@
 
 # compare_runs. An entry has a `plan`, or else `left`, `right` and `output`.
 comparisons:
+  - left: config/examples/recogniser/left
+    right: config/examples/recogniser/right
+    modes: [transcribe]
+    output: results/recogniser
   - plan: config/examples/transcribe/plan.toml
     modes: [transcribe]
     output: results/transcribe

@@ -36,7 +36,7 @@ def item(chance, is_left, words):
             (f"{x} [: {y}] [//]", [[x]] if is_spoken else [[], [x], [y]]),
             (f"{x} [: {y}] [x 2]", [[x], [x, x]] if is_spoken else [[x], [x, x], [y], [y, y]]),
             ("(be)cause", [["cause"]] if is_spoken else [["because"], ["cause"]]),
-            (f"{x}+{y}+{z}", [[x + y + z], [x, y, z]]),
+            (f"{x}+{y}+{z}", [[x + y + z], [x, y, z], [x + y, z], [x, y + z]]),
             ("36", [["36"], ["thirty", "six"]]),
             (f"0{x}", [[]]),
             ("&=laughs", [[]]),

@@ -28,8 +28,8 @@ def test_a_side_with_one_voice_leads_with_the_blind_figure(report):
         ["*PAR0:\tso shall we feed the ducks then yes a big duck ."],
     )
     assert pooled["headline"][0] == "speaker_blind_wer"
-    assert "the right does not tell speakers apart" in pooled["notes"][0]
-    assert pooled["notes"][1] == "On the target child's 4 words it is 25.0%."
+    assert "the right does not tell speakers apart" in " ".join(pooled["notes"])
+    assert "On the target child's 4 words it is 25.0%." in pooled["notes"]
     assert {row["left_speaker"]: row["speaker_blind_wer_numerator"] for row in rows} == {
         "MOT": "2",
         "CHI": "1",

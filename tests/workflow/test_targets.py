@@ -59,6 +59,14 @@ def test_the_examples_show_every_kind_of_difference(results):
     } == quoted_in_the_guide
 
 
+def test_the_recogniser_example_is_charged_only_its_three_errors(results):
+    pooled = read_json(results / "recogniser/latest/transcribe/report.json")["aggregate"]
+    assert (pooled["headline"][0], pooled["speaker_blind_wer_numerator"]) == (
+        "speaker_blind_wer",
+        3,
+    )
+
+
 def test_the_other_targets_run_as_cloned(results):
     assert read_json(results / "manifests/reviewed.json")["identity"]["kind"] == "human"
     assert len(read_csv(results / "l2/latest/l2_morphotag/per-word.csv")) == 8
@@ -74,7 +82,7 @@ def test_the_other_targets_run_as_cloned(results):
 
 def test_an_unchanged_rerun_starts_no_job(results):
     done = snakemake(results.parent, "compare_runs")
-    assert counts(done.stderr) == [(0, 4), (0, 2), (0, 2), (0, 2), (0, 6)]
+    assert counts(done.stderr) == [(0, 2), (0, 4), (0, 2), (0, 2), (0, 2), (0, 6)]
     assert "Nothing to be done" in done.stderr
     assert len(done.stdout.splitlines()) == 5
 
