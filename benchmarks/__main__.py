@@ -9,11 +9,12 @@ from pathlib import Path
 
 from benchmarks.bench import Bench, Case, Row
 from benchmarks.process import RunFailed
-from benchmarks.suites import conversion, features, real, scale, targets
+from benchmarks.suites import conversion, features, modes, real, scale, targets
 from benchmarks.tables import hardware, markdown, measurement_row
 
 _SUITES = {
     "targets": targets.CASES,
+    "modes": modes.CASES,
     "features": features.CASES,
     "conversion": conversion.CASES,
     "scale": scale.CASES,

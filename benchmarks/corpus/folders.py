@@ -11,10 +11,13 @@ from benchmarks.corpus.formats import WRITERS, format_files
 from benchmarks.corpus.kinds import KINDS
 from benchmarks.corpus.recording import Recording
 from benchmarks.corpus.replays import fixture_files, utr_files, utseg_files
+from benchmarks.corpus.turns import turn_files
 
 # For each kind of corpus: its kind of text, and the files that one recording gives.
 LAYOUTS: dict[str, tuple[str, Callable[[Recording], dict[str, str]]]] = {
     **{kind: (kind, Recording.pair_files) for kind in KINDS},
+    "turns": ("meeting", partial(turn_files, "rttm")),
+    "spoken-turns": ("meeting", partial(turn_files, "cha")),
     "utr": ("asr", utr_files),
     "utseg": ("asr", utseg_files),
     "fixtures": ("ud", fixture_files),

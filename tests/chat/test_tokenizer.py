@@ -61,11 +61,12 @@ def test_joined_tiers_hold_each_tier_and_nothing_of_its_neighbours(monkeypatch, 
 
 @pytest.mark.parametrize("mode", MODES.values(), ids=MODES)
 def test_a_lexicon_is_freed_without_waiting_for_the_cycle_collector(mode):
+    options = mode.options()  # Pydantic's first use of a model keeps its caller's variables.
     lexicon = Lexicon()
     sides = (Transcript(chat(*annotated("a b")), lexicon) for _ in range(2))
     gc.disable()
     try:
-        compare_transcripts(*sides, mode, mode.options())
+        compare_transcripts(*sides, mode, options)
         watched = weakref.ref(lexicon)
         del lexicon, sides
         assert watched() is None
