@@ -91,6 +91,9 @@ def test_a_recording_that_one_ctm_lacks_counts_as_deletions(tmp_path):
     outcome, report = compare(tmp_path, LEFT | {"a.ctm": ctm(a="red kite")}, right="a.ctm")
     assert (report["aggregate"]["wer_rate"], report["absent_recordings"]) == (3 / 5, ["day/b.cha"])
     assert "1 left recording(s) are not in the right file" in outcome.describe()
+    outcome, report = compare(tmp_path, {}, right="a.ctm", scope="shared")
+    assert (report["aggregate"]["wer_rate"], report["unpaired_files"]["left"]) == (0, ["day/b.cha"])
+    assert "and were left out: day/b.cha" in outcome.describe()
     assert compare(tmp_path, {"a.ctm": ""}, right="a.ctm")[1]["aggregate"]["wer_rate"] == 1
     # STM can write an empty recording, so one that it lacks is missing.
     _, report = compare(tmp_path, {"a.stm": "a 1 s 0 2 red kite\n"}, right="a.stm")
@@ -210,3 +213,15 @@ def test_a_recognisers_ctm_and_nlp_have_the_same_words(tmp_path):
         "aggregate"
     ]
     assert (aggregate["included"], aggregate["wer_rate"]) == (11, 0)
+
+
+def test_a_single_file_may_be_pinned(tmp_path):
+    write_files(tmp_path, LEFT | {"all.ctm": ctm(a="red", b="it")})
+    identity = {"kind": "machine", "implementation": "i", "command": "c", "build": "b"}
+    manifest = tmp_path / "m.json"
+    chatcompare.author_manifest(
+        tmp_path / "all.ctm", manifest, run_id="asr", source_id="s", identity=identity
+    )
+    assert compare(tmp_path, {}, right="all.ctm", right_manifest=manifest)[0].computed == 2
+    with pytest.raises(InputError, match=r"changed: all\.ctm"):
+        compare(tmp_path, {"all.ctm": ctm(a="kite")}, right="all.ctm", right_manifest=manifest)

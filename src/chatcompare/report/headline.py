@@ -49,9 +49,12 @@ def conversion_notes(report: Mapping[str, Any]) -> list[str]:
         if format is not CHAT
     ]
     if absent := report["absent_recordings"]:
+        fate = 'count as empty (scope = "shared" leaves them out)'
+        if report["options"]["scope"] == "shared":
+            fate = "were left out"
         notes.append(
-            f"{len(absent):,} left recording(s) are not in the right file, and count as empty: "
-            f'{first_few(absent)}; scope = "shared" leaves them out'
+            f"{len(absent):,} left recording(s) are not in the right file, and {fate}: "
+            f"{first_few(absent)}"
         )
     return notes
 

@@ -47,6 +47,13 @@ class Pairing:
     rivals: list[Rivals] = field(default_factory=list)
     absent: list[str] = field(default_factory=list)  # The left names that got the stand-in.
 
+    def leave_out_absent(self, place: str) -> None:
+        absent = set(self.absent)
+        self.pairs = [pair for pair in self.pairs if pair.left not in absent]
+        self.unpaired["left"] = sorted([*self.unpaired["left"], *absent])
+        if not self.pairs:
+            raise InputError(f"{place}: scope: the right file has none of the left's recordings")
+
 
 @dataclass(frozen=True)
 class Transcripts:

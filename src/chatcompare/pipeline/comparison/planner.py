@@ -92,6 +92,10 @@ class ComparisonPlanner:
         }
         offered = {name: side.transcripts for name, side in sides.items()}
         pairing = pair_files(self.rules, offered, read_pid)
+        if sides["right"].is_unreadable:
+            pairing.absent = []  # Their pairs are unpairable, not empty.
+        elif any(options.scope == "shared" for options in self.options.values()):
+            pairing.leave_out_absent(self.rules.place)
         return [
             self._run(MODES[name], pairing, sides, manifests, extra_files) for name in self.options
         ]
@@ -132,7 +136,7 @@ class ComparisonPlanner:
             "ignored_files": pairing.ignored,
             "ambiguous_files": [each._asdict() for each in pairing.rivals],
             "formats": {name: side.format for name, side in sides.items()},
-            "absent_recordings": [] if right.is_unreadable else pairing.absent,
+            "absent_recordings": pairing.absent,
             "conversion_warnings": list(dict.fromkeys(left.warnings + right.warnings)),
         }
         labels = [
