@@ -84,7 +84,7 @@ def test_an_unchanged_rerun_starts_no_job(results):
     done = snakemake(results.parent, "compare_runs")
     assert counts(done.stderr) == [(0, 2), (0, 4), (0, 2), (0, 2), (0, 2), (0, 6)]
     assert "Nothing to be done" in done.stderr
-    assert len(done.stdout.splitlines()) == 5
+    assert len(done.stdout.splitlines()) == 6
 
 
 def test_failing_fixtures_exit_1(tmp_path):
