@@ -28,6 +28,8 @@ odd = st.sampled_from(
         ["%mor:\tn|a ."],
         ["@Options:\tCA"],
         ["*X:\t0 ."],
+        ["@G:\tone"],
+        ["@G:\ttwo", "*CHI:\t<um> a [: b a] Ia . •5_9•", "%umor:\tverb|b noun|a noun|a ."],
     ]
 )
 bodies = st.lists(spoken | spoken | odd, max_size=4).map(
@@ -40,14 +42,20 @@ def pairs(draw):
     body = draw(bodies)
 
     def saved(lines):
-        data = chat(*lines, languages=draw(st.sampled_from(["eng", "por"])))
+        data = chat(*lines, languages=draw(st.sampled_from(["eng", "por", "tur"])))
         cut = data.removesuffix(b"\n@End\n")
         return draw(st.sampled_from([data, data, cut, b"%mor:\tn|a .\n" + data, b"\n" + data]))
 
     return [saved(body), saved(draw(st.sampled_from([body, body[:-1], draw(bodies)])))]
 
 
-OPTIONS = [{}, {"transcription": {"normalize": ["fillers"]}}, {"speaker_map": {"CHI": "CHI"}}]
+OPTIONS = [
+    {},
+    {"transcription": {"normalize": ["fillers"]}, "alignment": {"words": "matching"}},
+    {"speaker_map": {"CHI": "CHI"}},
+    {"scope": "shared", "alignment": {"words": "matching"}},
+    {"gems": ["one", "two"]},
+]
 
 
 def records(contents, mode, keys):

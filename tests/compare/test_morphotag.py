@@ -2,6 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from chatcompare.compare.modes import MODES
+
 
 def tagged(text, mor=None, gra=None, speaker="CHI"):
     """By default each word is a noun that depends on the utterance's first."""
@@ -141,3 +143,23 @@ def test_evidence_shows_both_analyses(compare):
         "relation": "AMOD",
         "heads": ["paint"],
     }
+
+
+@pytest.mark.parametrize(
+    ("speakers", "other_words", "kind"),
+    [
+        (("MOT", "CHI", "FAT"), "w", "speakers_swapped"),
+        (("PAR0", "PAR0", "PAR0"), "w", None),
+        (("CHI", "MOT", "FAT"), "x", "mispaired"),
+    ],
+)
+def test_wrong_speakers_are_told_from_a_wrong_file(compare, speakers, other_words, kind):
+    def lines(codes, stem):
+        return [
+            f"*{code}:\t{' '.join(f'{stem}{turn}n{n}' for n in range(12))} ."
+            for turn, code in enumerate(codes)
+        ]
+
+    left, right = lines(("CHI", "MOT", "FAT"), "w"), lines(speakers, other_words)
+    suspect = MODES["morphotag"].suspect(compare(left, right, "morphotag")["totals"])
+    assert (suspect and suspect.kind) == kind

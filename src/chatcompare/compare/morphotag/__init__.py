@@ -22,6 +22,7 @@ MODE = Mode(
     options=MorphotagOptions,
     engine=_engine,
     own_counts=figures.COUNTS,
+    pair_counts=figures.PAIR_COUNTS,
     size_label="Tokens",
     rates=figures.RATES,
     headline=figures.HEADLINE,

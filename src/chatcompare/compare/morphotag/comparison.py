@@ -13,6 +13,7 @@ from chatcompare.compare.morphotag.evidence import Verdict, passages, tokens
 from chatcompare.compare.morphotag.figures import AXES
 from chatcompare.compare.morphotag.item_keys import ItemKeys
 from chatcompare.compare.morphotag.options import MorphotagOptions
+from chatcompare.compare.morphotag.speaker_checks import check_speakers
 from chatcompare.compare.morphotag.tiers import count_pair, describe_pair, describe_tiers, read_tags
 from chatcompare.compare.morphotag.token_alignment import align_tokens
 from chatcompare.compare.pool import Pool, commonest, confusion_matrix, confusions
@@ -65,7 +66,10 @@ def compare(
             },
         }
         labels = {"pos": pos[index], "relation": relations[index], **count_pair(*taggings)}
-        return Comparison(rows, result, evidence[index], tokens=token_tables[index], labels=labels)
+        checks = check_speakers(columns.sides, index, speakers, totals, options)
+        return Comparison(
+            rows, result, evidence[index], checks, tokens=token_tables[index], labels=labels
+        )
 
     return [
         comparison(index, each) if isinstance(each, Speakers) else each

@@ -5,7 +5,7 @@ from typing import Any
 
 from chatcompare.compare.figures import Counts, Rate, Statistic
 from chatcompare.compare.mode import SIDES, Suspect
-from chatcompare.compare.suspects import incomplete, little_in_common
+from chatcompare.compare.suspects import incomplete, little_in_common, swapped
 from chatcompare.schemas import Label, Schema
 
 # Each axis with its label, and what agreeing on it means.
@@ -20,6 +20,7 @@ _AXES = {
 }
 AXES = tuple(_AXES)
 
+PAIR_COUNTS = ("tokens_in_common", "swapped_speaker_edits")
 COUNTS = (
     *("compared_tokens", "left_words", "right_words"),
     *("left_tagged_words", "right_tagged_words", "fully_annotated_tokens"),
@@ -28,6 +29,7 @@ COUNTS = (
         for measure in (*AXES, "analysis", "labelled_attachment")
         for count in ("comparable", "differing")
     ),
+    *PAIR_COUNTS,
 )
 
 
@@ -108,8 +110,10 @@ def nested_token_keys(token: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def suspect(counts: Counts) -> Suspect | None:
+    if saved := counts["swapped_speaker_edits"]:
+        return swapped(f"{saved} of the {counts['tokenization_differing']} differing tokens")
     return (
-        little_in_common(counts, counts["compared_tokens"] - counts["tokenization_differing"])
+        little_in_common(counts, counts["tokens_in_common"])
         or incomplete(counts, "words", "words")
         or incomplete(counts, "tagged_words", "tagged words")
     )
