@@ -71,24 +71,35 @@ def parse_bullet(written: bytes) -> Bullet | None:
 
 def find_bullets(texts: Iterable[bytes]) -> Bullets:
     """The bullets with times in joined tiers."""
-    tiers_begun: list[int] = []
-    times: list[bytes | None] = []
-    endings: list[bytes | None] = []
-    carried = 0
-    for text in texts:
-        parts = _PLACED.split(with_lost_delimiters(with_real_delimiters(text)))
-        counts = list(map(bytes.count, parts[::4], repeat(TIER_START)))
-        counts[0] += carried
-        carried = counts.pop()
-        tiers_begun += counts
-        del parts[::4]
-        endings += parts[2::3]
-        del parts[2::3]
-        times += parts
-    starts, ends = _parse_times(times).T
-    tiers = np.array(tiers_begun, np.intp).cumsum() - 1
-    is_final = np.array([each is not None for each in endings], np.bool_)
+    pieces, tiers_before = [], 0
+    for written in texts:
+        text = with_lost_delimiters(with_real_delimiters(written))
+        tiers, *others = _final_plain_bullets(text) or _any_bullets(text)
+        pieces.append((tiers + tiers_before, *others))
+        tiers_before += text.count(TIER_START)
+    return Bullets(*map(np.concatenate, zip(*pieces, strict=True)))
+
+
+def _any_bullets(text: bytes) -> Bullets:
+    parts: list[Any] = _PLACED.split(text)
+    tiers = np.array(list(map(bytes.count, parts[:-1:4], repeat(TIER_START))), np.intp).cumsum() - 1
+    is_final = np.array([each is not None for each in parts[3::4]], np.bool_)
+    del parts[::4]
+    del parts[2::3]
+    starts, ends = _parse_times(parts).T
     return Bullets(*(each[starts != UNTIMED] for each in (tiers, starts, ends, is_final)))
+
+
+def _final_plain_bullets(text: bytes) -> Bullets | None:
+    """Quicker, but only if every tier ends in a plain bullet and has no other."""
+    data = np.frombuffer(text.translate(None, b" \r\n") + TIER_START, np.uint8)
+    delimiters, tiers = where(data == ord(DELIMITER)), where(data == TIER_START[0])
+    if len(delimiters) != 2 * len(tiers) - 2 or (delimiters[1::2] + 1 != tiers[1:]).any():
+        return None
+    if (plain := _plain_bullets(np.frombuffer(text, np.uint8))) is None:
+        return None
+    starts, ends = plain.times.T
+    return Bullets(np.arange(len(starts)), starts, ends, np.ones(len(starts), np.bool_))
 
 
 def set_times_aside(text: bytes) -> tuple[bytes, Ints]:
@@ -103,8 +114,24 @@ def set_times_aside(text: bytes) -> tuple[bytes, Ints]:
 
 
 def _set_plain_times_aside(text: bytes) -> tuple[bytes, Ints] | None:
-    """Twice as quick, but only if every bullet is two times and no more, as aligners write."""
+    """Twice as quick, but only if every bullet is plain, as aligners write them."""
     data = np.frombuffer(text, np.uint8)
+    if (plain := _plain_bullets(data)) is None:
+        return None
+    blanked = data.copy()
+    blanked[plain.inside] = ord(" ")
+    blanked[plain.firsts + 1] = ord(SET_ASIDE)
+    return blanked.tobytes(), plain.times
+
+
+class _PlainBullets(NamedTuple):
+    firsts: Ints  # Where each begins.
+    inside: Ints  # Where all their bytes are.
+    times: Ints
+
+
+def _plain_bullets(data: Ints) -> _PlainBullets | None:
+    """None unless every bullet is two times and no more."""
     delimiters = where(data == ord(DELIMITER))
     firsts, lasts = delimiters[::2], delimiters[1::2]
     if len(firsts) != len(lasts) or (lasts - firsts >= _LONGEST_PLAIN).any():
@@ -115,11 +142,8 @@ def _set_plain_times_aside(text: bytes) -> tuple[bytes, Ints] | None:
     underscore_at_edge = (data.take(firsts + 1) == ord("_")) | (data.take(lasts - 1) == ord("_"))
     if not is_plain or underscore_at_edge.any():
         return None
-    blanked = data.copy()
-    blanked[inside] = ord(" ")
-    blanked[firsts + 1] = ord(SET_ASIDE)
     times = np.fromstring(written.translate(_SPACED_OUT), np.int64, sep=" ")
-    return blanked.tobytes(), times.reshape(-1, 2)
+    return _PlainBullets(firsts, inside, times.reshape(-1, 2))
 
 
 def _parse_times(times: list[bytes | None]) -> Ints:

@@ -30,7 +30,7 @@ class Converter:
         recordings = self._read(source)
         if len(recordings) > MAX_RECORDINGS:
             raise source.error(None, f"it has more recordings than the limit of {MAX_RECORDINGS:,}")
-        if any(len(each.tokens) > MAX_WORDS_AND_MARKS for each in recordings.values()):
+        if any(each.size > MAX_WORDS_AND_MARKS for each in recordings.values()):
             cause = f"a recording has more words than the limit of {MAX_WORDS_AND_MARKS:,}"
             raise source.error(None, cause)
         converted = []

@@ -82,6 +82,13 @@ class Segment(NamedTuple):
     is_utterance: bool = True  # If not, it is cut into utterances at sentence ends and pauses.
 
 
+class Turns(NamedTuple):
+    """Who spoke when, with no words. Speakers' names only tell them apart."""
+
+    speakers: list[str]
+    times: Ints  # A row of start and end for each turn, in milliseconds.
+
+
 @dataclass
 class Recording:
     tokens: list[Token] = field(default_factory=list)
@@ -90,8 +97,12 @@ class Recording:
     language: str = ""
     # Whether its speakers are listed one after another, so that utterances need sorting by time.
     needs_sorting: bool = False
-    has_arbitrary_names: bool = False  # Whether they only tell its speakers apart.
+    turns: Turns | None = None  # In place of tokens and segments, in order of time.
     warnings: list[str] = field(default_factory=list)
+
+    @property
+    def size(self) -> int:
+        return len(self.turns.speakers if self.turns else self.tokens)
 
     def add_utterance(
         self, speaker: str, tokens: Sequence[Token], start_ms: int = UNTIMED, end_ms: int = UNTIMED

@@ -11,7 +11,7 @@ from chatcompare.arrays import Ints, pick, where
 from chatcompare.chat.bullets import DELIMITER
 from chatcompare.chat.headers import ARBITRARY_CODES, CONVERTED_CORPUS
 from chatcompare.formats.phrases import may_join, with_phrases_joined
-from chatcompare.formats.recording import UNTIMED, Recording, Token, time_order
+from chatcompare.formats.recording import UNTIMED, Recording, Token, Turns, time_order
 from chatcompare.formats.speakers import name_comments, speaker_codes
 from chatcompare.formats.spelling import COMMA, spell
 
@@ -73,6 +73,8 @@ class ChatWriter:
         self._vocabulary = _Vocabulary()
 
     def write(self, recording: Recording, language: str) -> bytes:
+        if recording.turns:
+            return _write_turns(recording.turns, language)
         if len(self._vocabulary) > _MAX_VOCABULARY:
             self._vocabulary = _Vocabulary()
         numbers, flags = self._vocabulary.numbers(recording.tokens)
@@ -86,7 +88,6 @@ class ChatWriter:
         codes = speaker_codes(dict.fromkeys(each.speaker for each in utterances) or [""])
         lines = [
             *_headers(codes, language),
-            *[f"@Comment:\t{ARBITRARY_CODES}"] * recording.has_arbitrary_names,
             *self._tiers(utterances, codes, numbers, times),
             "@End\n",
         ]
@@ -116,6 +117,14 @@ class ChatWriter:
                 words := "".join(wor[first:stop]) % flat_times[2 * first : 2 * stop]
             ):
                 yield f"%wor:\t{words}{terminator}"
+
+
+def _write_turns(turns: Turns, language: str) -> bytes:
+    codes = speaker_codes(dict.fromkeys(turns.speakers) or [""])
+    formats = {name: f"*{code}:\twww .{_BULLET}\n" for name, code in codes.items()}
+    body = "".join(map(formats.__getitem__, turns.speakers)) % tuple(turns.times.ravel().tolist())
+    lines = [*_headers(codes, language), f"@Comment:\t{ARBITRARY_CODES}", f"{body}@End\n"]
+    return "\n".join(lines).encode(errors="replace")
 
 
 def was_converted(chat: bytes) -> bool:
