@@ -187,10 +187,11 @@ class RunFolder:
 def load_run(folder: AnyPath) -> RunFolder:
     """Open the run folder of a comparison, an L2 evaluation or a replay."""
     from chatcompare.pipeline.run_tables import table_files
+    from chatcompare.runs.latest import pinned_folder
 
-    # `latest/MODE` may point elsewhere by the time that a table is read.
+    # `latest/MODE` may show another run by the time that a table is read.
     path = _path(folder)
-    return RunFolder(os.path.realpath(path), tuple(table_files(path)))
+    return RunFolder(pinned_folder(path), tuple(table_files(path)))
 
 
 def _path(given: AnyPath) -> str:

@@ -37,6 +37,7 @@ def programs(tmp_path_factory):
 class Cluster:
     def __init__(self, programs, spy):
         self.spy = spy
+        self.path = os.environ["PATH"]
         self._programs = programs
         self._earlier = set()
         self._earlier = set(self.jobs())
@@ -44,6 +45,7 @@ class Cluster:
     def start(self, folder, program, *arguments, **spy_settings):
         settings = {"PYTHONPATH": Path(__file__).parent / "spy", "SPY_FOLDER": self.spy}
         settings |= {f"SPY_{key.upper()}": value for key, value in spy_settings.items()}
+        settings["PATH"] = self.path
         # Killing the launcher would not reach into the cluster, so the time limit is set inside.
         limit = ["timeout", "--signal=KILL", str(PATIENCE_SECONDS)]
         with open(self.spy / "log", "w") as log:

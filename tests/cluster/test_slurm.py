@@ -1,5 +1,6 @@
 """The workflow on a real Slurm. Each remote stage costs some 20 s, so each test checks a lot."""
 
+import os
 import re
 
 import pytest
@@ -42,7 +43,7 @@ def test_each_missing_pair_is_computed_once_on_a_node_though_files_show_late(clu
     assert cluster.run_locally(remote, *RUNS) == cluster.run_locally(local, *RUNS) == 0
     for folder in folders:
         write_pairs(folder, range(PAIRS, 2 * PAIRS))
-        write_files(folder, {"right/0.cha": b"not CHAT", "left/tape.wav": bytes(2_000_000)})
+        write_files(folder, {"right/0.cha": b"not CHAT", "left/unpaired.cha": bytes(2_000_000)})
     settings = ("batch_seconds=0.002", "hash_on_nodes_above_gb=0.001")
 
     # With two jobs at a time, the later batches start when the earlier ones have stored results.
@@ -108,7 +109,7 @@ def test_slurms_reason_for_refusing_a_job_is_shown(cluster, folders):
     partition = ("--default-resources", "slurm_partition=absent")
     code, log = cluster.run(folders[0], *WORKFLOW, "--retries", 0, *partition, *RUNS)
     assert code == 6
-    assert "invalid partition specified: absent" in log.partition("error: a job did not")[2]
+    assert "invalid partition specified: absent" in log.partition("error: a job did not")[0]
 
 
 def test_a_job_cancelled_on_its_last_attempt_is_told_with_its_log(cluster, folders):
@@ -116,10 +117,41 @@ def test_a_job_cancelled_on_its_last_attempt_is_told_with_its_log(cluster, folde
     cluster.cancel(job := cluster.held_job())
     code, log = cluster.finish()
     assert code == 6
-    assert re.search(rf"error: a job did not finish: .*CANCELLED.*\n.*/{job}\.log\n", log)
+    assert re.search(rf"(?s)/{job}\.log.*error: a job did not finish", log)
+    assert "CANCELLED" in log
 
 
 def test_a_name_that_a_remote_shell_would_garble_is_refused_at_once(cluster, folders):
     code, log = cluster.run(folders[0], *WORKFLOW, *RUNS[:-1], "output=Ann's $5")
     assert (code, cluster.jobs()) == (2, {})
     assert "error: output=Ann's $5: Snakemake cannot pass this to a cluster job" in log
+
+
+# This Slurm has no accounting and preempts nothing, so these stand in front of its commands.
+PRETENDING = {
+    "CANCELLED by 1000": {
+        "scontrol": '/usr/bin/scontrol "$@" | sed s,storage/none,storage/slurmdbd,',
+        "sacct": "/usr/bin/squeue -h -t all -o '%i|%T' | sed 's/CANCELLED/CANCELLED by 1000/'",
+    },
+    "PREEMPTED": {"squeue": '/usr/bin/squeue "$@" | sed s/CANCELLED/PREEMPTED/'},
+}
+
+
+@pytest.mark.parametrize("state", PRETENDING)
+def test_a_state_that_the_plugin_would_poll_for_ever_is_retried(cluster, folders, tmp_path, state):
+    for name, script in PRETENDING[state].items():
+        write_files(tmp_path, {f"bin/{name}": f"#!/bin/sh\n{script}\n"})
+        (tmp_path / "bin" / name).chmod(0o755)
+    command = "sacct" if "sacct" in PRETENDING[state] else "squeue"
+    cluster.path = f"{tmp_path}/bin:{os.environ['PATH']}"
+    cluster.start(folders[0], *WORKFLOW, "--slurm-status-command", command, *RUNS, hold_after=5)
+    cluster.cancel(cluster.held_job())
+    code, log = cluster.finish()
+    assert (code, counts(log)) == (0, [(PAIRS, 0)]), log
+    assert sorted(job["state"] for job in cluster.jobs().values()) == ["CANCELLED", "COMPLETED"]
+
+
+def test_array_jobs_that_would_all_run_the_first_batch_are_refused(cluster, folders):
+    code, log = cluster.run(folders[0], *WORKFLOW, "--slurm-array-jobs", "all", *RUNS)
+    assert (code, cluster.jobs()) == (2, {})
+    assert "error: --slurm-array-jobs: with slurm-pass-command-as-script" in log

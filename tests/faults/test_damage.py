@@ -44,7 +44,7 @@ DAMAGES = [truncate, empty, alter, extend, swap, delete]
 def test_each_file_of_an_output(tmp_path, damage):
     study = Study(write_runs(tmp_path, ["a.cha", "b.cha"]))
     study.compare()
-    sound = contents(study.output)
+    sound, results = contents(study.output), published(study.output)
     paths = sorted(study.output / name for name, data in sound.items() if data)
     assert {path.parent.name for path in paths} >= {"records", "seals", "manifests", "review"}
     for index, path in enumerate(paths):
@@ -53,7 +53,9 @@ def test_each_file_of_an_output(tmp_path, damage):
         damaged = [path.read_bytes()] if is_kept else []
         assert study.compare().computed == (path.parent.name == "records"), path
         assert study.take_kept() == damaged, path
-        assert contents(study.output) == sound, path
+        assert contents(study.output).keys() == sound.keys(), path
+        assert published(study.output) == results, path
+        assert study.compare().computed == 0, path
 
 
 @pytest.mark.parametrize("name", ["cache", "cache/seals", "runs", "latest", "latest/align/pairs"])

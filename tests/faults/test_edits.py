@@ -10,7 +10,7 @@ import pytest
 from faults.study import PAIRS, published
 from support import PROJECT, contents
 
-from chatcompare import MachineError, evaluate_l2
+from chatcompare import MachineError, evaluate_l2, load_run
 from chatcompare.cli import main
 
 NOTES = b"my notes\n"
@@ -126,6 +126,14 @@ def test_prune_keeps_an_edit_in_latest(study, file_system):
     (study.latest / "pairs.csv").write_bytes(NOTES)
     assert main(["prune", str(study.output), "--keep=0"]) == 0
     assert (study.take_kept(), study.latest.exists(), study.records()) == ([NOTES], False, [])
+
+
+def test_a_loaded_run_is_not_changed_by_the_next(study, file_system):
+    first = study.compare().folder
+    loaded = load_run(study.latest)
+    change_a_pair(study)
+    study.compare()
+    assert loaded.report["comparison_id"] == Path(first).name != study.latest_run().name
 
 
 def test_an_edited_l2_report_is_kept(tmp_path):

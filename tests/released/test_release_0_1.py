@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import contents, read_csv, read_json
+from support import contents, read_csv, read_json, snakemake
 
 import chatcompare as library
 from chatcompare.cli import main
@@ -73,6 +73,20 @@ def test_its_plan_and_manifest_give_its_figures_under_the_upgrade_step():
     figures = {key: value for key, value in old.items() if not key.startswith(("by_", "top_"))}
     assert {key: new[key] for key in figures} == figures
     assert {path: contents(path) for path in folders} == folders
+
+
+@pytest.mark.slow
+def test_the_workflow_converts_its_links_and_deletes_nothing_through_them():
+    Path("out/latest/transcribe/pairs.csv").write_text("my notes")
+    Path("out/latest/transcribe/notes.txt").write_text("added")
+    before = contents("out/runs")
+    snakemake(".", "--delete-all-output", plan="plan.toml")
+    assert Path("out/latest/transcribe").is_symlink()
+    done = snakemake(".", "out/latest/transcribe/report.json", plan="plan.toml")
+    assert done.returncode == 0, done.stderr
+    assert before.items() < contents("out/runs").items()
+    assert not Path("out/latest/transcribe").is_symlink()
+    assert contents("out/latest/transcribe") == contents(done.stdout.strip())
 
 
 def test_pruning_keeps_the_latest_of_each_kind():

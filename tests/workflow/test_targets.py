@@ -244,5 +244,11 @@ def test_an_entry_takes_the_keys_of_a_plan(tmp_path):
     report = read_json(tmp_path / "out/latest/transcribe/report.json")
     assert report["aggregate"]["excluded_left_tokens"] == 3
     assert (report["options"]["words"], report["manifests"][0]["run_id"]) == ("spoken", "007")
+    nested = {"alignment": "{review_threshold_ms: 50}", "at_most": "{start_bias_ms: 29.5}"}
+    for _ in range(2):  # The gate fails again though nothing has changed.
+        assert snakemake(tmp_path, **FOLDERS, **nested, modes="align").returncode == 1
+    assert (
+        read_json(tmp_path / "out/latest/align/report.json")["options"]["review_threshold_ms"] == 50
+    )
     done = snakemake(tmp_path, plan="plan.toml", match="name")
     assert (done.returncode, "match does not go with plan" in done.stderr) == (2, True)

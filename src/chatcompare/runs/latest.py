@@ -13,7 +13,7 @@ from pathlib import Path
 from chatcompare.files import naming_failures, rename
 from chatcompare.limits import MEGABYTE
 from chatcompare.runs.output import Output
-from chatcompare.runs.run_folder import file_names, have_same_bytes, holds, is_hard_link, keep_copy
+from chatcompare.runs.run_folder import are_linked, file_names, have_same_bytes, holds, keep_copy
 
 # People edit the small tables, so those are copies. The rest are hard links, which take no disk.
 _COPIED_BYTES = 4 * MEGABYTE
@@ -87,9 +87,8 @@ class Latest:
         for name in names:
             source, path = f"{self._output.run_folder(run_id)}/{name}", f"{self.path}/{name}"
             with suppress(FileNotFoundError):
-                status = os.stat(path)
                 # An edit here must not reach an older run folder that has the same bytes.
-                is_unshared = status.st_nlink == 1 or is_hard_link(status, os.stat(source))
+                is_unshared = os.stat(path).st_nlink == 1 or are_linked(path, source)
                 if is_unshared and name not in edited:
                     continue
             os.makedirs(os.path.dirname(path), exist_ok=True)
@@ -120,10 +119,17 @@ def compare_with_runs(
     runs = [likeliest] * bool(likeliest) + _names_in(output.runs)
     shown, users = likeliest, []
     for name in names:
-        for run_id in (shown, *runs) if shown else runs:
-            if have_same_bytes(f"{folder}/{name}", f"{output.runs}/{run_id}/{name}"):
-                shown = run_id
-                break
+        path, likely = f"{folder}/{name}", [shown] * bool(shown) + runs
+        # A hard link tells its run without being read.
+        tests = [are_linked] * (os.lstat(path).st_nlink > 1) + [have_same_bytes]
+        found = (
+            run_id
+            for is_same in tests
+            for run_id in likely
+            if is_same(path, f"{output.runs}/{run_id}/{name}")
+        )
+        if match := next(found, ""):
+            shown = match
         else:
             users.append(name)
     # The run folder itself may have been edited or deleted.

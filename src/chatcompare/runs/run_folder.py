@@ -50,16 +50,15 @@ def _holds_pieces(path: str, digest: str) -> bool:
 
 def have_same_bytes(one: str, other: str) -> bool:
     with suppress(OSError):
-        first, second = os.stat(one), os.stat(other)
-        return first.st_size == second.st_size and (
-            is_hard_link(first, second) or hash_file(one) == hash_file(other)
-        )
+        return os.path.getsize(one) == os.path.getsize(other) and hash_file(one) == hash_file(other)
     return False
 
 
-def is_hard_link(first: os.stat_result, second: os.stat_result) -> bool:
-    """Some file systems without links give every file the same inode."""
-    return first.st_nlink > 1 and os.path.samestat(first, second)
+def are_linked(one: str, other: str) -> bool:
+    """The count is checked too, as some file systems without links give all files one inode."""
+    with suppress(OSError):
+        return (first := os.stat(one)).st_nlink > 1 and os.path.samestat(first, os.stat(other))
+    return False
 
 
 def kept_folders(output: str, run_id: str) -> Iterator[str]:

@@ -12,7 +12,6 @@ from chatcompare.files import printable, write_bytes
 from chatcompare.pipeline.model import Item, Run
 from chatcompare.pipeline.replay.discovery import Recording, find_recordings
 from chatcompare.pipeline.replay.tasks import Replayed, ReplayTask, summary_columns
-from chatcompare.report.headline import some
 from chatcompare.runs.identity import identity
 from chatcompare.runs.listing import Listing
 from chatcompare.runs.outcome import Findings
@@ -31,6 +30,7 @@ class ReplayReport:
     columns: Schema
 
     def write(self, run: Run, records: Iterator[Record], folder: str) -> Findings:
+        from chatcompare.report.headline import some
         from chatcompare.table_files import write_csv
 
         rows: list[dict[str, Cell]] = []

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-PACKAGE = Path(__file__).parents[2]
-_BUNDLED = PACKAGE / "bundled"
+_PACKAGE = Path(__file__).parents[2]
+_BUNDLED = _PACKAGE / "bundled"
 
 # The packaged Snakefile, or the checkout's when the package runs from its source.
-SNAKEFILE = (_BUNDLED if _BUNDLED.is_dir() else PACKAGE.parents[1]) / "Snakefile"
+SNAKEFILE = (_BUNDLED if _BUNDLED.is_dir() else _PACKAGE.parents[1]) / "Snakefile"

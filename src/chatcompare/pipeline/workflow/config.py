@@ -11,10 +11,9 @@ from msgspec import Struct
 from chatcompare.errors import InputError
 from chatcompare.files import printable, read_text
 from chatcompare.limits import MEGABYTE
-from chatcompare.pipeline.workflow import PACKAGE
 from chatcompare.pipeline.workflow.snapshots import Snapshot
 from chatcompare.pipeline.workflow.work_files import WORK, Entry, load_or_none
-from chatcompare.version import has_opencc
+from chatcompare.version import has_opencc, report_code_digest
 
 CONFIG_FILE = os.path.join("config", "config.yaml")
 
@@ -78,7 +77,7 @@ def saved_check(config: Config) -> tuple[str, str, CheckedConfig | None]:
 
     Checking imports pydantic and every mode, which would double the time of an unchanged rerun.
     """
-    program = Snapshot(folders=[str(PACKAGE)]).current_digest() + "+opencc" * has_opencc()
+    program = report_code_digest() + "+opencc" * has_opencc()
     facts = (config, os.getcwd(), os.path.expanduser("~"))
     path = f"{WORK}/config-{blake3(ascii(facts).encode()).hexdigest()[:16]}.json"
     saved = load_or_none(path, tuple[str, CheckedConfig])

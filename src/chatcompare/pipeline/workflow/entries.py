@@ -5,10 +5,12 @@ import os
 import re
 import time
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from blake3 import blake3
+from pydantic import BaseModel, ValidationError
 
 from chatcompare.compare.mode import SIDES
 from chatcompare.compare.modes import MODES
@@ -107,11 +109,27 @@ def _entries_of(target: str, config: Config, top: dict[str, Any]) -> list[Entry]
     else:
         tables = {f"{place}[{index}]": dict(table) | top for index, table in enumerate(given)}
     for place, table in tables.items():
+        _read_nested_numbers(MODEL_OF_TARGET[target], table)
         validate(MODEL_OF_TARGET[target], table, _TOP_LEVEL if top else place)
     return [
         Entry(target, place, json.loads(json.dumps(table, default=str)), output="")
         for place, table in tables.items()
     ]
+
+
+def _read_nested_numbers(model: type[BaseModel], table: dict[str, Any]) -> None:
+    """Inside `--config KEY={...}`, Snakemake leaves numbers and booleans as text."""
+    try:
+        model.model_validate(table)
+    except ValidationError as error:
+        for problem in error.errors():
+            *outer, key = problem["loc"] or [""]
+            if outer and problem["type"] in ("int_type", "float_type", "bool_type"):
+                with suppress(LookupError, TypeError, ValueError):
+                    inner: Any = table
+                    for part in outer:
+                        inner = inner[part]
+                    inner[key] = json.loads(str(inner[key]).lower())
 
 
 def _place_results(entries: list[Entry]) -> None:

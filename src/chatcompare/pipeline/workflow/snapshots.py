@@ -60,8 +60,7 @@ def _states_below(folder: str, linked: dict[int, State]) -> Iterator[tuple[str, 
     with os.scandir(folder) as entries:
         for entry in entries:
             if entry.is_dir(follow_symlinks=False):
-                if entry.name != "__pycache__":
-                    yield from _states_below(entry.path, linked)
+                yield from _states_below(entry.path, linked)
             elif known := linked.get(entry.inode()):
                 yield entry.path, known
             else:
