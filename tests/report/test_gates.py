@@ -88,3 +88,15 @@ def test_each_mode_takes_its_own_gates_from_a_plan():
     assert [gate["figure"] for gate in gates() + gates("morphotag")] == ["wer_rate", "pos_kappa"]
     assert main(["compare-runs", "transcribe", "--plan=p.toml", "--at-most=deletions=-1"]) == 1
     assert [gate["passed"] for gate in gates()] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("scope", "reason"), [("all", "past its bound"), ("shared", "have no partner: a")]
+)
+def test_a_recording_that_a_ctm_lacks_never_helps(scope, reason):
+    Path("one.ctm").write_text("b 1 0 1 go\nb 1 1 1 on\n")
+    outcome = library.compare_folders(
+        "left", "one.ctm", "out", scope=scope, at_most={"wer_rate": 0.1}
+    )
+    assert outcome.exit_code == 1
+    assert reason in gates()[0]["reason"]
