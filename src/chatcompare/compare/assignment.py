@@ -4,7 +4,7 @@ Each cell starts as a lower bound. The assignment is solved, its cells are count
 is repeated until it has only exact cells. Usually once is enough.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from chatcompare.arrays import Bools, Ints, count_values, gaps, ranges, where
 from chatcompare.compare import edits
 from chatcompare.compare.sides import Side
 
+_LONG_SPEECH = 200  # Words of two speakers together.
 _MOST_CELLS, _MOST_CELLS_A_SPEAKER = 400, 3
 
 Cell = tuple[int, int]  # The numbers of a left and a right speaker.
@@ -33,6 +34,7 @@ class Lengths(NamedTuple):
     """For each speaker, counts of words."""
 
     shortest: Ints  # In their shortest reading, which is what they cost with no partner.
+    usual: Ints  # The side's tokens, optional ones included.
     firm: Ints  # That are in every reading.
     slack: Ints  # The most that other readings can put in place of the side's tokens.
 
@@ -46,7 +48,7 @@ class Costs:
     @cached_property
     def lengths(self) -> tuple[Lengths, ...]:
         sizes = (gaps(side.bounds) for side in self.sides)
-        return tuple(Lengths(each, each, np.zeros_like(each)) for each in sizes)
+        return tuple(Lengths(each, each, each, np.zeros_like(each)) for each in sizes)
 
     def exact(self, cells: list[Cell]) -> list[int]:
         return [edits.distance(self._text(0, one), self._text(1, other)) for one, other in cells]
@@ -68,26 +70,37 @@ class Costs:
         return self._unmatched(file, shared)
 
     def close_bounds(self, file: Candidates) -> tuple[Ints, Bools]:
-        """From the tokens as they stand; and where that is exact."""
+        """From the edits between the tokens as they stand; and where those are exact."""
         both = file.left, file.right
         texts = [[self._text(at, each) for each in both[at]] for at in (0, 1)]
+
+        def summed(count: Callable[[Lengths], Ints]) -> Ints:
+            left, right = map(count, self.lengths)
+            return np.add.outer(left.take(file.left), right.take(file.right))
+
         # Each word that a reading adds, drops or changes can save one edit at most.
-        savings = np.add.outer(
-            *(
-                (gaps(side.bounds) - lengths.firm + lengths.slack).take(speakers)
-                for side, lengths, speakers in zip(self.sides, self.lengths, both, strict=True)
-            )
+        savings = summed(lambda each: each.usual - each.firm + each.slack)
+        distances = edits.all_distances(*texts)
+        if not savings.any():
+            return distances, savings == 0
+        bounds = np.maximum(
+            distances - savings, self._unmatched(file, edits.all_common_lengths(*texts))
         )
-        bounds = edits.all_distances(*texts) - savings
-        if savings.any():
-            bounds = np.maximum(bounds, self._unmatched(file, edits.all_common_lengths(*texts)))
-        return bounds, savings == 0
+        # On long speech those bounds are too loose to rule much out, and each exact count is dear.
+        # There the usual readings stand in, as if each word that could be left out were.
+        sizes, shortest = summed(lambda each: each.usual), summed(lambda each: each.shortest)
+        estimates = np.maximum(bounds, distances - (sizes - shortest))
+        return np.where(sizes > _LONG_SPEECH, estimates, bounds), savings == 0
 
     def _unmatched(self, file: Candidates, most_matches: Ints) -> Ints:
-        left, right = self.lengths
-        on_left = np.subtract.outer(left.firm.take(file.left), right.slack.take(file.right))
-        on_right = np.subtract.outer(right.firm.take(file.right), left.slack.take(file.left)).T
-        bounds: Ints = np.maximum(np.maximum(on_left, on_right) - most_matches, 0)
+        """Each word of either side that finds no match is an edit."""
+        left = Lengths(*(each.take(file.left)[:, None] for each in self.lengths[0]))
+        right = Lengths(*(each.take(file.right) for each in self.lengths[1]))
+        of_firm = np.maximum(left.firm - right.slack, right.firm - left.slack) - most_matches
+        of_all = np.maximum(
+            left.shortest - right.usual - right.slack, right.shortest - left.usual - left.slack
+        )
+        bounds: Ints = np.maximum(np.maximum(of_firm, of_all), 0)
         return bounds
 
     @cached_property
@@ -155,7 +168,7 @@ class _Search:
         self._round += 1
         if self._round == 2:
             bounds, is_exact = self._costs.close_bounds(self._file)
-            self.edits = np.maximum(self.edits, bounds)
+            self.edits = np.where(self.is_exact, self.edits, np.maximum(self.edits, bounds))
             self.is_exact |= is_exact
             if not self._choose():
                 return None

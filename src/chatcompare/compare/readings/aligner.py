@@ -37,7 +37,7 @@ from chatcompare.compare.readings.words import NO_WORD, Track, Words
 AGREEING_RUN = 4
 SHORT_SPAN = 40  # A span with no more columns than this is never cut.
 _ALIKE_REACH = 2
-_BATCH_CELLS = 2_000_000
+_BATCH_CELLS = 8_000_000
 _PIECE_NODES = 1_000
 # A gap with more cells than this is cut into pieces. Cutting harms one that holds `www` the most.
 _MOST_CELLS, _MOST_CELLS_IF_ENDLESS = 4_000_000, 40_000_000

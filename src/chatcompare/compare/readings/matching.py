@@ -191,4 +191,4 @@ def _lengths(speech: Speech) -> Lengths:
             look_up(table.longest, choices) + is_endless * _ANY_NUMBER,
         )
     )
-    return Lengths(firm + shortest, firm, longest)
+    return Lengths(firm + shortest, gaps(speech.side.bounds), firm, longest)

@@ -59,6 +59,7 @@ _SPELLINGS = {
     )
     for spelling in group[1:]
 }  # fmt: skip
+_USUAL_SPELLINGS = frozenset(_SPELLINGS.values())
 _INITIALS = re.compile(r"((?:[a-z]\.)+[a-z])\.?('?s)?")
 _STUTTER = re.compile(r"(?:([^\W\d_][^-]*)-(?=\1))+")
 _JOINED_LETTERS = re.compile(r"([a-z]{1,3})&([a-z]{1,3})")
@@ -79,8 +80,10 @@ def _spelling(word: str, language: str) -> list[str]:
             usual,
             *(each for each, same in _SPELLINGS.items() if same == usual and " " in each),
         ]
-    if word in _SPELLINGS.values():
+    if word in _USUAL_SPELLINGS:
         return [word, *(each for each, same in _SPELLINGS.items() if same == word and " " in each)]
+    if word.isalpha():
+        return []
     if initials := _INITIALS.fullmatch(word):
         return [initials[1].replace(".", joint) + (initials[2] or "") for joint in ("", " ")]
     if stutter := _STUTTER.match(word):
@@ -102,6 +105,8 @@ def _spelling(word: str, language: str) -> list[str]:
 
 
 def _compounds(word: str, _: str) -> list[str]:
+    if word.isalpha():
+        return []
     parts = list(filter(None, _COMPOUND_JOINT.split(word)))
     if parts in ([word], []):
         return []

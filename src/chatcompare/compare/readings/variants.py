@@ -1,7 +1,7 @@
 """The ways to read one written word."""
 
 import re
-from itertools import chain, islice, product
+from itertools import islice, product
 from typing import NamedTuple
 
 from chatcompare.chat import lexemes
@@ -132,8 +132,8 @@ class Variants:
             # Numbers come again last, as a rule may have cut one out of a word.
             rules = [numbers, *rules, *[numbers] * bool(rules)]
         for rule in rules:
-            added = [_applied(rule, wording, rule_language) for wording in wordings]
-            wordings = list(islice(dict.fromkeys(chain(wordings, *added)), MOST_READINGS))
+            if added := [new for each in wordings for new in _applied(rule, each, rule_language)]:
+                wordings = list(islice(dict.fromkeys(wordings + added), MOST_READINGS))
         return wordings
 
     def _rewritten(self, lexeme: Lexeme, word: str, language: str) -> Wording:
@@ -165,7 +165,8 @@ def _parts(written: str, text: str, lexeme: Lexeme) -> Wording:
 
 def _applied(rule: Rule, wording: Wording, language: str) -> list[Wording]:
     """The wordings in which the rule has changed some of the words, most of them first."""
-    options = [[*rule(word, language), word] for word in wording]
-    if all(len(each) == 1 for each in options):
+    others = [rule(word, language) for word in wording]
+    if not any(others):
         return []
+    options = [[*each, word] for each, word in zip(others, wording, strict=True)]
     return [tuple(" ".join(each).split()) for each in islice(product(*options), MOST_READINGS)]
