@@ -134,10 +134,8 @@ class _Phrases:
         is_continued = np.append(self.words.choices == CONTINUED, False)
         utterances = self._transcript.utterance_at.take(track.positions.take([starts, ends - 1]))
         is_usable = (utterances[0] == utterances[1]) & ~is_continued.take([starts, ends]).any(0)
-        is_mixed = track.speakers.take(ranges(starts, ends - starts)) != track.speakers.take(
-            starts
-        ).repeat(ends - starts)
-        is_usable[np.arange(len(starts)).repeat(ends - starts)[is_mixed]] = False
+        turns = bounds_of(track.speakers[1:] != track.speakers[:-1])
+        is_usable &= turns.take(starts) == turns.take(ends - 1)
         # Of runs that overlap, the first and longest is used.
         order = np.lexsort((-ends, starts))
         order = order[is_usable.take(order)]
