@@ -21,6 +21,10 @@ comparisons:
     right: config/examples/diarize/right
     modes: [diarize]
     output: results/diarize
+  - left: config/examples/coding/left
+    right: config/examples/coding/right
+    modes: [coding]
+    output: results/coding
   - left: config/examples/measures/left
     right: config/examples/measures/right
     modes: [measures]

@@ -18,7 +18,10 @@ from chatcompare.pipeline.comparison.option_keys import option_keys
 from chatcompare.pipeline.workflow import config_schema
 from chatcompare.report import comparison_schemas
 
-PAGES = {path.name: path for path in [PROJECT / "README.md", *sorted(PROJECT.glob("docs/**/*.md"))]}
+PAGES = {
+    path.relative_to(PROJECT).as_posix().removeprefix("docs/"): path
+    for path in [PROJECT / "README.md", *sorted(PROJECT.glob("docs/**/*.md"))]
+}
 # These have tests of their own, which supply a cluster, another workflow and the peers.
 RUN_ELSEWHERE = {"cluster.md", "module.md", "performance.md"}
 BLOCK = re.compile(r"^( *)```(sh|console|python|toml)\n(.*?)^\1```", re.M | re.S)

@@ -79,7 +79,7 @@ def test_all_runs_the_examples_and_leaves_the_environment_alone(shell, environme
     kinds = {path.name for path in results.glob("*/latest/*") if any(path.iterdir())}
     assert kinds == {
         *("transcribe", "morphotag", "align", "l2_morphotag", "utr_alignment", "utseg_replay"),
-        *("diarize", "measures"),
+        *("diarize", "coding", "measures"),
     }
     assert read_json(results / "manifests/reviewed.json")["run_id"] == "reviewed"
     assert b"align-regression-001" in (results / "fixtures/junit.xml").read_bytes()

@@ -52,6 +52,10 @@ def test_the_examples_show_every_kind_of_difference(results):
     assert all(
         aggregate("diarize")[f"{kind}_ms"] for kind in ("missed", "false_alarm", "confusion")
     )
+    assert (aggregate("coding")["word_code_agreement_rate"], aggregate("coding")["spa_items"]) == (
+        0.75,
+        21,
+    )
     child = aggregate("measures")["by_role"]["Target_Child"]
     quoted_in_the_guide = {"mean_difference": 0.35, "lower_limit": -0.45, "icc": 0.98}
     assert {
@@ -82,9 +86,9 @@ def test_the_other_targets_run_as_cloned(results):
 
 def test_an_unchanged_rerun_starts_no_job(results):
     done = snakemake(results.parent, "compare_runs")
-    assert counts(done.stderr) == [(0, 2), (0, 4), (0, 2), (0, 2), (0, 2), (0, 6)]
+    assert counts(done.stderr) == [(0, 2), (0, 4), (0, 2), (0, 2), (0, 2), (0, 3), (0, 6)]
     assert "Nothing to be done" in done.stderr
-    assert len(done.stdout.splitlines()) == 6
+    assert len(done.stdout.splitlines()) == 7
 
 
 def test_failing_fixtures_exit_1(tmp_path):

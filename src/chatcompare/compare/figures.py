@@ -89,7 +89,8 @@ class Statistic(NamedTuple):
     percent: int = 50  # Of a quantile.
     meaning: str = ""
     in_headline: bool = True
-    stand_in: str = ""  # Another statistic's source, which counts for a pair that lacks this one.
+    # Another statistic's source. A pair that lacks this one has as many items, all unlabelled.
+    items_of: str = ""
 
     @property
     def unit(self) -> Unit:

@@ -1,6 +1,6 @@
 """The modes. Each is a package, and one line here."""
 
-from chatcompare.compare import align, diarize, measures, morphotag, transcribe
+from chatcompare.compare import align, coding, diarize, measures, morphotag, transcribe
 from chatcompare.compare.mode import Mode
 
 MODES: dict[str, Mode] = {
@@ -8,5 +8,6 @@ MODES: dict[str, Mode] = {
     "morphotag": morphotag.MODE,
     "align": align.MODE,
     "diarize": diarize.MODE,
+    "coding": coding.MODE,
     "measures": measures.MODE,
 }

@@ -70,10 +70,11 @@ class PairTables:
     def _cells_of(self, statistic: Statistic) -> _Cells:
         own, others = (
             _Cells(*map(np.asarray, self._cells.get(name, [array("i")] * 3)))
-            for name in (statistic.source, statistic.stand_in)
+            for name in (statistic.source, statistic.items_of)
         )
-        stands_in = ~np.isin(others.pairs, own.pairs)
-        return _Cells(*map(np.append, own, (each[stands_in] for each in others)))
+        lacking = where(~np.isin(others.pairs, own.pairs))
+        keys = np.full(len(lacking), self._labels.number("\t"))
+        return _Cells(*map(np.append, own, (others.pairs[lacking], keys, others.times[lacking])))
 
     def estimate(self, statistic: Statistic, chosen: Sequence[int]) -> Estimate:
         size, places = len(chosen), np.full(self._size, -1)
