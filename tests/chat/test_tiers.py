@@ -117,6 +117,7 @@ def test_states_of_a_whole_utterance(tiers, state):
         ("yo-yo Tāne kōrero", "yoyo •1_2• Tne •3_4• korero •5_6•", [(1, 2), (3, 4), (5, 6)]),
         ("lotta [: lot of] us", "lot •1_2• of •3_4• us •5_6•", [(1, 4), (5, 6)]),
         ("lotta [: lot of] us", "lot •1_2• of us •5_6•", ["unaligned", (5, 6)]),
+        ("<unk> we <cough> go", "<unk> •1_2• we •3_4• <cough> go •5_6•", [(3, 4), (5, 6)]),
         ("a [: a lot] lot", "a •1_2• lot •3_4•", [(1, 2), (3, 4)]),
         ("<xxx &+we we> [/] we", "xxx •1_2• we •3_4• we •5_6• we •7_8•", [(5, 6), (7, 8)]),
         ("<xxx &+we we> [/] we", "xxx we •5_6• we •7_8•", [(5, 6), (7, 8)]),

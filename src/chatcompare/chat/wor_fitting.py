@@ -10,8 +10,9 @@ from chatcompare.arrays import Bools
 from chatcompare.chat.lexemes import SLOT, WOR_WORD, Kind, Lexeme
 from chatcompare.chat.scopes import targets_of
 from chatcompare.chat.transcript import Transcript
-from chatcompare.chat.words import fold, has_letter_or_digit
+from chatcompare.chat.words import fold, has_letter_or_digit, read_word
 
+_TAGS = [bytes((Kind.OPEN, kind, Kind.CLOSE)) for kind in (Kind.EVENT, Kind.UNTRANSCRIBED)]
 _NO_JOINTS = str.maketrans("", "", "-_")
 _NO_MACRON_VOWELS = str.maketrans("", "", "āēīōū")
 _MACRON = "\u0304"
@@ -46,7 +47,9 @@ class WorFitter:
         found = []
         for index, roles in enumerate(transcript.roles[span].tolist()):
             is_word = bool(roles & WOR_WORD)
-            if is_word or (roles & SLOT and self._is_retraced[span.start + index]):
+            if _is_tag(kinds, index) and lexemes[index].written.isalpha():
+                found.append(Spoken(False, [[read_word(lexemes[index].written)], []]))
+            elif is_word or (roles & SLOT and self._is_retraced[span.start + index]):
                 shown_as = [[lexemes[index]]]
                 if index + 1 < len(kinds) and kinds[index + 1] == Kind.REPLACEMENT:
                     targets = [lexemes[each] for each in targets_of(kinds, index + 1)]
@@ -56,6 +59,11 @@ class WorFitter:
                     shown_as.append([])
                 found.append(Spoken(is_word, shown_as))
         return found
+
+
+def _is_tag(kinds: bytes, index: int) -> bool:
+    """Whether this is a recogniser's `<laugh>` or `<unk>`, which an aligner may time too."""
+    return kinds[index - 1 : index + 2] in _TAGS
 
 
 def fit(spoken: list[Spoken], slots: list[str]) -> list[range] | None:
