@@ -126,6 +126,7 @@ def test_scope_and_gems_cut_both_sides_at_the_same_times(compare):
     assert errors(compare(left, right, scope="shared")) == [0, 1000, 500]
     in_gem = compare(left, right, gems=["book"])
     assert (errors(in_gem), in_gem["totals"]["left_speech_ms"]) == ([0, 0, 500], 5000)
+    assert in_gem["notes"] == ["4.0 s of left and 25.0 s of right speaker time are out of scope."]
 
 
 def test_a_crowd_that_never_stops_is_refused(compare):

@@ -113,6 +113,7 @@ def _count_pairs(meetings: Meetings, rows: tuple[Ints, Ints]) -> dict[str, Ints]
     counts: dict[str, Ints] = {UNDEFINED: segments.lacks_bullets.astype(np.intp)}
     for at, (side, other) in enumerate((SIDES, SIDES[::-1])):
         counts[f"{side}_files_without_bullets"] = segments.sides[at].lacks_bullets.astype(np.intp)
+        counts[f"{side}_speech_out_of_scope_ms"] = segments.out_of_scope_ms[at]
         begins, ends = segments.on_clock(files, *segments.sides[1 - at].extents_ms())
         starts = segments.edges[:-1]
         is_beyond = (starts < begins.take(segments.files)) | (starts >= ends.take(segments.files))

@@ -16,6 +16,7 @@ SPEAKER_COUNTS = (
 PAIR_COUNTS = (
     *("left_files_without_bullets", "right_files_without_bullets", UNDEFINED),
     *("confusion_from_codes_ms", "left_speech_beyond_right_ms", "right_speech_beyond_left_ms"),
+    *("left_speech_out_of_scope_ms", "right_speech_out_of_scope_ms"),
 )
 
 _MIN_SPEECH_MS = 10_000  # Shorter pairs differ widely by chance.
@@ -69,8 +70,14 @@ def describe_size(figures: Figures) -> str:
 
 
 def notes(counts: Counts) -> list[str]:
-    """What was left out for want of times."""
+    """What was left out, by the scope or for want of times."""
     lines = []
+    left, right = (counts[f"{side}_speech_out_of_scope_ms"] for side in SIDES)
+    if left or right:
+        lines.append(
+            f"{duration(left)} of left and {duration(right)} of right speaker time "
+            "are out of scope."
+        )
     for side in SIDES:
         if files := counts.get(f"{side}_files_without_bullets"):
             lines.append(

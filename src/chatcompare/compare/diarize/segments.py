@@ -43,8 +43,12 @@ class Segments:
 
         self._spans = [self.edges.searchsorted(each) for each in spans]
         on_left, on_right = map(self._depth, self._spans)
-        is_scored = self._depth(self.edges.searchsorted(windows)) > 0
-        is_scored &= self._depth(self.edges.searchsorted(collars)) == 0
+        in_scope = self._depth(self.edges.searchsorted(windows)) > 0
+        self.out_of_scope_ms = [  # Of speaker time, for each side and file.
+            np.add.reduceat(depth * gaps(self.edges) * ~in_scope, self.file_bounds[:-1])
+            for depth in (on_left, on_right)
+        ]
+        is_scored = in_scope & (self._depth(self.edges.searchsorted(collars)) == 0)
         if options.skip_overlap:
             is_scored &= on_left < 2
 

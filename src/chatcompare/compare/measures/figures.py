@@ -95,4 +95,4 @@ def _role_note(role: str, figures: Figures) -> str:
 def suspect(counts: Counts) -> Suspect | None:
     if saved := counts["swapped_speaker_edits"]:
         return swapped(f"{saved} word edits")
-    return incomplete(counts, "words", "words")
+    return None if counts[UNDEFINED] else incomplete(counts, "words", "words")
