@@ -184,8 +184,8 @@ def test_an_interposed_word_is_its_own_speakers(totals, other):
 
 
 def test_cut_offs_and_breaths_are_optional_in_conversation_analysis(compare):
-    left = chat("*A:\t∙hhh wh- what is tha:t- hh", headers=["@Options:\tCA"])
-    assert compare(left, "*A:\twhat is that .")["totals"]["wer_numerator"] == 0
+    left = chat("*A:\t∙hhh wh- what is he tk heh Hah hh", headers=["@Options:\tCA"])
+    assert compare(left, "*A:\twhat is .")["totals"]["wer_numerator"] == 1
 
 
 def test_style_is_counted_and_shown_but_not_charged(compare):

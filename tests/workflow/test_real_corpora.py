@@ -62,7 +62,7 @@ def test_legacy_releases_pair_by_pid(tmp_path):
 
 def test_notation_is_not_disagreement(tmp_path):
     (words,) = aggregates(tmp_path, "bangor-siarad/alpha", "bangor-siarad/edition2")
-    assert 0.015 < words["wer_rate"] < 0.025
+    assert 0.01 < words["wer_rate"] < 0.018
 
 
 def test_partial_drafts_are_pointed_out(tmp_path):

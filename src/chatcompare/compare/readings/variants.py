@@ -32,7 +32,8 @@ _DIGIT = re.compile(r"\d")
 _CLOSING_DIGITS = re.compile(r"(.*\D)(\d+)")
 _STUTTER = re.compile(r"↫([^↫]+)↫")  # False starts of the word, as in `↫b-b↫boy`.
 _MOST_STARTS = 8
-_NOISE = "(?i:h+|tk|tch|pt|mt)"  # Breaths and clicks, as conversation analysis spells them.
+# Breaths, clicks and laughter, as conversation analysis spells them.
+_NOISE = "(?i:h+|tk|tch|pt|mt|[aeum]?(?:h++[aei]++)++h+|(?:h++a++)++)"
 _IN_CONTEXT = re.compile(rf"\d|-$|^{_NOISE}$")
 _NOT_PLAIN = re.compile(rf"[(_{FIRST_UNSPACED_CHARACTER}-\U0010ffff]|(?<!&)\+|@k$")
 _INHALATION = "∙"
