@@ -13,7 +13,7 @@ from benchmarks.suites.targets import verdict
 # Words in all, and in a file. 40,000 words take four and a half hours to say.
 _SIZES = {"many short recordings": (2_000_000, 700), "a few long ones": (320_000, 40_000)}
 _PYANNOTE_SAMPLE = 40_000
-_TIMES_TRANSCRIBE = {"measures": 1}
+_TIMES_TRANSCRIBE = {"measures": 1, "coding": 3}
 
 
 def _peer(script: str) -> Command:

@@ -53,7 +53,7 @@ class Formula(NamedTuple):
     name: str
     label: str
     needs: tuple[str, ...]
-    # Given an array for each count. A value that is not finite is undefined.
+    # Given an array, or a NumPy scalar, for each count. A value that is not finite is undefined.
     compute: Callable[[Mapping[str, Floats]], Floats]
     meaning: str = ""
     unit: Unit = "number"
@@ -67,8 +67,10 @@ class Formula(NamedTuple):
     def of(self, counts: Counts) -> float | None:
         import numpy as np
 
+        # Scalars compute as arrays do, in a tenth of the time.
+        scalars: dict[str, Any] = {name: np.float64(counts[name]) for name in self.needs}
         with np.errstate(all="ignore"):
-            (value,) = self.compute({name: np.array([counts[name]], float) for name in self.needs})
+            value = self.compute(scalars)
         return float(value) if isfinite(value) else None
 
 
