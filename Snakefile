@@ -20,6 +20,13 @@ rule compare_runs:
     localrule: True
 
 
+rule contrasts:
+    """Rank comparisons that share a side. `compare_runs` does this too."""
+    input:
+        driver.results_of("contrasts"),
+    localrule: True
+
+
 rule manifests:
     """Write named manifests, for plans to pin."""
     input:
@@ -65,6 +72,7 @@ rule all:
 include: "workflow/rules/prepare.smk"
 include: "workflow/rules/convert.smk"
 include: "workflow/rules/compare.smk"
+include: "workflow/rules/contrasts.smk"
 include: "workflow/rules/l2.smk"
 include: "workflow/rules/replay.smk"
 include: "workflow/rules/manifests.smk"

@@ -135,6 +135,7 @@ def keys(*models):
             keys(
                 config_schema.WorkflowSettings,
                 config_schema.ComparisonEntry,
+                config_schema.ContrastEntry,
                 config_schema.ManifestEntry,
             ),
         ),

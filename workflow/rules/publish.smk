@@ -1,5 +1,5 @@
 # Needs an entry's outcome. Makes the results that users and their own rules read:
-# OUTPUT/latest/MODE/report.json and its neighbours, a manifest, or the fixtures' reports.
+# OUTPUT/latest/MODE/report.json and its neighbours, a ranking, a manifest, or the fixtures' reports.
 
 for entry in driver.entries:
 

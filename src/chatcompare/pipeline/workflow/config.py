@@ -24,6 +24,7 @@ SECTION_OF_TARGET = {
     "utr_alignment": "utr_alignment",
     "utseg_replay": "utseg_replay",
     "regression_fixtures": "regression_fixtures",
+    "contrasts": "contrasts",
 }
 # At the top level, these describe a whole entry and so stand in for a section.
 DEFINING_KEYS = {"plan", "left", "right", "input", "roots"}

@@ -87,6 +87,14 @@ class ComparisonEntry(Settings):
 Comparison: Any = create_model("Comparison", __base__=ComparisonEntry, **keys_beside_folders())
 
 
+class ContrastEntry(Settings):
+    comparisons: list[str] = Field(
+        [], description="Their names; by default, all that have the mode"
+    )
+    mode: ModeName | None = Field(None, description="By default, the first mode that they share")
+    output: GivenPath | None = Field(None, description="By default, OUTPUT/ranking/MODE")
+
+
 class ManifestEntry(RunDescription):
     artifacts: GivenPath = Field(description="The run's folder")
     output: GivenPath = Field(description="The manifest to write; it is never overwritten")
@@ -119,6 +127,7 @@ class FixturesEntry(FixtureSettings):
 
 class WorkflowSettings(Settings):
     comparisons: list[Comparison] = Field([], description="For `compare_runs`")
+    contrasts: list[ContrastEntry] = Field([], description="Rankings of comparisons")
     manifests: list[ManifestEntry] = Field([], description="For `manifests`")
     l2_morphotag: L2Entry | None = Field(None, description="For `l2_morphotag`")
     utr_alignment: UtrEntry | None = Field(None, description="For `utr_alignment`")
@@ -141,9 +150,12 @@ MODEL_OF_TARGET: dict[str, Any] = {
     "utr_alignment": UtrEntry,
     "utseg_replay": UtsegEntry,
     "regression_fixtures": FixturesEntry,
+    "contrasts": ContrastEntry,
 }
 # The keys of these may also stand at the top level, as `--config` gives them.
-TOP_LEVEL_MODELS = {name: model for name, model in MODEL_OF_TARGET.items() if name != "manifests"}
+TOP_LEVEL_MODELS = {
+    name: model for name, model in MODEL_OF_TARGET.items() if name not in ("manifests", "contrasts")
+}
 
 
 def settings_of(entry: Entry) -> Any:

@@ -34,6 +34,7 @@ _HASHED_BYTES_PER_SECOND = 200e6
 _HASHING_MEGABYTES = 1000
 # For `snakemake --report`, which embeds each file: none has a row for every token.
 _REPORTED = (".html", "pairs.csv", "fixtures.json", "_replay/summary.csv", "_alignment/summary.csv")
+_RANKED = {"compare_runs", "contrasts"}
 
 InputFunction = Callable[[Any], list[str]]
 
@@ -63,7 +64,7 @@ class Driver:
             self._config = self._check_config()
             self.entries = self._config.entries
             # With no rule for a result that is asked for, Snakemake would call no function of ours.
-            if any("/latest/" in each and "=" not in each for each in sys.argv):
+            if any(re.fullmatch("[^=]*/(latest/|ranking)[^=]*", each) for each in sys.argv):
                 self._refuse_wrong(
                     set() if self._given.keys.keys() & {"input", "roots"} else self._configured()
                 )
@@ -108,6 +109,8 @@ class Driver:
         if started.is_on_node:
             return started
         requested = self._requested_targets(started.targets)
+        if requested & _RANKED:
+            requested |= _RANKED & (self._configured() | {"compare_runs"})
         for key, users in self._config.top_keys.items():
             if not requested & set(users):
                 targets = " or ".join(sorted(requested)) or "any entry"
@@ -153,8 +156,14 @@ class Driver:
                 if target == "all" and self._given.keys.keys() & {"input", "roots"}:
                     raise InputError("--config: input and roots need one target, not 'all'")
                 targets = (self._configured() or {"compare_runs"}) if target == "all" else {target}
-                self._refuse_wrong(targets)
+                if target == "compare_runs":
+                    targets |= _RANKED & self._configured()
+                self._refuse_wrong(targets | ({"compare_runs"} if target == "contrasts" else set()))
                 entries = [entry for entry in self.entries if entry.target in targets]
+                awaited = {path for entry in entries for path in entry.awaited}
+                entries = [
+                    e for e in self.entries if e in entries or e.path("published.json") in awaited
+                ]
                 return [path for entry in entries for path in self._final_files(entry)]
 
         return files

@@ -31,6 +31,7 @@ from chatcompare.pipeline.workflow.config_schema import (
     WorkflowSettings,
     settings_of,
 )
+from chatcompare.pipeline.workflow.contrasts import choose_comparisons
 from chatcompare.pipeline.workflow.snapshots import Snapshot, snapshot_since
 from chatcompare.pipeline.workflow.work_files import Entry
 from chatcompare.validation import unknown_key, validate
@@ -72,18 +73,21 @@ def check_config(config: Config, program: str) -> CheckedConfig:
         try:
             found = _entries_of(target, config, {key: config.keys[key] for key in used})
             plans += filter(None, (getattr(settings_of(each), "plan", None) for each in found))
+            for entry in found if target == "contrasts" else ():
+                choose_comparisons(
+                    entry, [each for each in entries if each.target == "compare_runs"]
+                )
             _place_results(found)
             entries += found
         except InputError as error:
             problems[target] = str(error)
 
     authored = {os.path.realpath(e.output): e.output for e in entries if e.target == "manifests"}
-    for entry in entries:
+    for entry in (each for each in entries if each.target != "contrasts"):
         pinned = (authored.get(os.path.realpath(path)) for path in entry.awaited)
         entry.awaited = [*settings.after, *filter(None, pinned)]
+    for entry in entries:
         entry.program = program
-        place = ascii((os.path.abspath(entry.output), list(entry.latest))).encode()
-        entry.key = f"{entry.target}-{blake3(place).hexdigest()[:12]}"
     return CheckedConfig(
         entries,
         problems,
@@ -102,7 +106,7 @@ def _entries_of(target: str, config: Config, top: dict[str, Any]) -> list[Entry]
         tables = {_TOP_LEVEL: top}
     elif not given:
         needed = "plan=FILE" if target == "compare_runs" else "input=DIR output=DIR"
-        mend = f"add the section {section!r}" + f", or give {needed}" * (target != "manifests")
+        mend = f"add the section {section!r}" + f", or give {needed}" * (target in TOP_LEVEL_MODELS)
         raise InputError(f"{config.place}: {target} has nothing to do; {mend}")
     elif isinstance(given, dict):
         tables = {place: given | top}
@@ -139,6 +143,8 @@ def _place_results(entries: list[Entry]) -> None:
         entry.output = Path(resolved("", entry.output or settings_of(entry).output)).as_posix()
         if entry.target == "manifests":
             names = [""]
+        elif entry.target == "contrasts":
+            names = [f"ranking.{suffix}" for suffix in ("csv", "json", "md", "html")]
         elif entry.target == "regression_fixtures":
             names = ["fixtures.json", "junit.xml"]
         else:
@@ -149,6 +155,8 @@ def _place_results(entries: list[Entry]) -> None:
             folders = entry.latest.items()
             names = [f"latest/{at}/{name}" for at, kind in folders for name in result_files(kind)]
         entry.results = [Path(entry.output, name).as_posix() for name in names]
+        where = ascii((os.path.abspath(entry.output), list(entry.latest))).encode()
+        entry.key = f"{entry.target}-{blake3(where).hexdigest()[:12]}"
     writers: dict[str, Entry] = {}
     for entry in entries:
         for folder in entry.latest or [""]:
@@ -164,6 +172,8 @@ def _place_comparisons(entries: list[Entry]) -> None:
     """`latest/MODE` belongs to the last entry that has that output and mode."""
     settings: list[ComparisonEntry] = list(map(settings_of, entries))
     defaults = list(map(_read_sides, entries, settings))
+    for entry, given, default in zip(entries, settings, defaults, strict=True):
+        entry.name = given.name or default
     outputs = [os.path.realpath(entry.output) for entry in entries]
     sharing: dict[tuple[str, str], list[int]] = {}
     for index, each in enumerate(settings):
@@ -176,6 +186,7 @@ def _place_comparisons(entries: list[Entry]) -> None:
                 taken[defaults[index].casefold()] += 1
                 number = taken[defaults[index].casefold()]
                 name = defaults[index] + f"-{number}" * (number > 1)
+                entries[index].name = name if number > 1 else entries[index].name
             if name:
                 entries[index].latest[f"{name}/{mode}"] = mode
         entries[indexes[-1]].latest[mode] = mode

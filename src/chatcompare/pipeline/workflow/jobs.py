@@ -290,10 +290,44 @@ def judge_fixtures(entry: Entry, output: str) -> None:
 
     settings = settings_of(entry)
     run = run_fixtures(settings.fixture_settings(entry.place))
-    for path, data in zip(entry.results, (run.json, run.junit), strict=True):
-        replace_file(_waiting(entry, path), data)
-    text = f"{run.text}  Results: {printable(settings.output)}"
+    notes = _hand_over(entry, [run.json, run.junit])
+    text = f"{notes}{run.text}  Results: {printable(settings.output)}"
     save(output, Summary(text, run.exit_code, [settings.output]))
+
+
+def rank(entry: Entry, output: str) -> None:
+    from tempfile import TemporaryDirectory
+
+    from chatcompare.report.comparison_folder import ComparisonFolder
+    from chatcompare.report.contrast import contrast
+    from chatcompare.report.contrast_text import describe_ranking
+    from chatcompare.report.ranking_files import write_ranking
+    from chatcompare.report.ranking_tables import ranking_text
+
+    summaries = (load(path, Summary) for path in entry.awaited)
+    folders = [dict(zip(each.run_ids, each.results, strict=True)) for each in summaries]
+    runs = [ComparisonFolder(each[entry.settings["mode"]]) for each in folders]
+    result = contrast(runs)
+    with TemporaryDirectory() as folder:
+        write_ranking(folder, runs, result)
+        files = [read_bytes(f"{folder}/{os.path.basename(path)}") for path in entry.results]
+    notes = _hand_over(entry, files)
+    save(entry.path("settings.seen"), snapshot_since(time.time_ns(), Snapshot()))
+    text = f"{describe_ranking(ranking_text(runs, result))}\n  Results: {printable(entry.output)}"
+    save(output, Summary(notes + text, 0, [entry.output], text))
+
+
+def _hand_over(entry: Entry, files: list[bytes]) -> str:
+    """Leave the results for `publish`. Gives a line for each edited one, which is kept."""
+    from chatcompare.runs.run_folder import have_same_bytes, keep_copy
+
+    notes = ""
+    for path, data in zip(entry.results, files, strict=True):
+        waiting = _waiting(entry, path)
+        if os.path.isfile(path) and not have_same_bytes(path, waiting) and read_bytes(path) != data:
+            notes += keep_copy(entry.output, os.path.basename(path), entry.output, "edited") + "\n"
+        replace_file(waiting, data)
+    return notes
 
 
 def _waiting(entry: Entry, result: str) -> str:

@@ -78,7 +78,9 @@ class Progress:
         expected, self._expected = self._expected.values() if self._runs_jobs else (), {}
         failures: list[Summary] = []
         summaries, unfinished = [], []
-        for entry, is_stale, before in expected:
+        for entry, is_stale, before in sorted(
+            expected, key=lambda each: each[0].target == "contrasts"
+        ):
             summary = load_or_none(entry.path("published.json"), Summary)
             if summary and state(entry.path("published.json")) != before:
                 _record_results(entry, summary)

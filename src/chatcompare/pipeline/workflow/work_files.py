@@ -26,6 +26,7 @@ class Entry(Struct):
     latest: dict[str, str] = {}  # The kind of run that each folder of `latest/` shows.
     results: list[str] = []
     awaited: list[str] = []  # Files that other rules make first.
+    name: str = ""  # Of a comparison.
     key: str = ""  # Names its work folder, and is the `job` wildcard.
     program: str = ""  # Changes with the installed code.
 

@@ -1,0 +1,6 @@
+"""Ranks finished comparisons. Arguments: JOB OUTCOME"""
+
+from chatcompare.pipeline.workflow.jobs import main, rank
+
+if __name__ == "__main__":
+    main(rank)
