@@ -1,5 +1,7 @@
 """Notation is no difference of words, and hides none."""
 
+import random
+
 import pytest
 from support import chat
 
@@ -218,3 +220,24 @@ def test_a_transcript_keeps_all_of_its_own_style(compare):
 def test_the_other_figures_use_the_chosen_readings(totals):
     found = totals("&-um big xxx 21 dogs ran", "um big old twenty one ran dogs")
     assert [found[f"{name}_numerator"] for name in ("wer", "cwer", "indel")] == [2, 0, 2]
+
+
+@pytest.mark.parametrize(
+    "left",
+    [
+        "<go on> " + " ".join(f"[x {times}]" for times in range(2, 40)),
+        "go [x 999999999] on",
+        "<" + "go+on " * 90 + "> [: go on]",
+    ],
+)
+def test_readings_do_not_multiply_without_bound(totals, left):
+    assert totals(left, "go in")["wer_numerator"] == 1
+
+
+@pytest.mark.slow
+def test_www_takes_up_a_long_recording_around_a_sample(totals):
+    chance = random.Random(2)
+    heard = ["".join(chance.choices("abcdef", k=3)) for _ in range(5000)]
+    sample = [word if place % 3 else "other" for place, word in enumerate(heard[2000:2060])]
+    found = totals(f"www {' '.join(sample)} www", " ".join(heard))
+    assert (found["wer_numerator"], found["matches"]) == (20, 40)

@@ -1,8 +1,9 @@
 """The readings of stretches of speech, stored as arrays that the solver can gather from."""
 
 from array import array
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import islice, product
+from itertools import accumulate, islice, product
 from typing import NamedTuple
 
 # Flags of a token, as bits.
@@ -15,7 +16,10 @@ ENDLESS = 1 << 4  # With WILD: opposite any number of words.
 # In place of a choice's number: the token has one reading, or the choice began at an earlier one.
 NO_CHOICE, CONTINUED = 0, 1
 
+# These bound the solver's table, which cannot be cut inside a choice.
 MOST_READINGS = 256
+MOST_WORDS = 100  # A longer stretch has only its usual reading.
+_MOST_TOKENS = 2000  # Of all of a choice's readings.
 
 
 class Token(NamedTuple):
@@ -55,6 +59,7 @@ class Choices:
     def number(self, readings: Iterable[Reading]) -> int:
         """The first reading is the usual one, which wins a tie."""
         key = tuple(islice(dict.fromkeys(readings), MOST_READINGS))
+        key = key[: max(1, bisect_right(list(accumulate(map(len, key))), _MOST_TOKENS))]
         if key not in self._numbers:
             self._numbers[key] = len(self.readings)
             self._add(key)

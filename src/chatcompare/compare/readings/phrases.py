@@ -12,6 +12,7 @@ from chatcompare.chat.transcript import Transcript
 from chatcompare.compare.readings.choices import (
     CHOSEN,
     CONTINUED,
+    MOST_WORDS,
     NO_CHOICE,
     OPTIONAL,
     TARGET,
@@ -129,7 +130,7 @@ class _Phrases:
 
     def _usable(self, starts: Ints, ends: Ints, is_wanted: Bools) -> Ints:
         """The runs of tokens that are one speaker's, in one utterance, and cut no other choice."""
-        track, wanted = self.words.track, where(is_wanted)
+        track, wanted = self.words.track, where(is_wanted & (ends - starts <= MOST_WORDS))
         starts, ends = starts.take(wanted), ends.take(wanted)
         is_continued = np.append(self.words.choices == CONTINUED, False)
         utterances = self._transcript.utterance_at.take(track.positions.take([starts, ends - 1]))

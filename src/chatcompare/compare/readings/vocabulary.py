@@ -15,6 +15,7 @@ from chatcompare.compare.readings.choices import (
     CHOSEN,
     CONTINUED,
     ENDLESS,
+    MOST_WORDS,
     NO_CHOICE,
     OPTIONAL,
     WILD,
@@ -142,7 +143,7 @@ class Vocabulary:
         """The form, flags and choice of each of a word's usual units."""
         usual = tuple(Token(unit) for unit in units if unit != EXCLUDED)
         readings = dict.fromkeys([usual, *map(self.reading, others)])
-        if len(readings) == 1 or not usual:
+        if len(readings) == 1 or not 0 < len(usual) <= MOST_WORDS:
             return [(unit, 0, NO_CHOICE) for unit in units]
         choices = [self.choices.number(readings), *[CONTINUED] * (len(usual) - 1)]
         return [
