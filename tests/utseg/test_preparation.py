@@ -155,7 +155,7 @@ def test_numbers(language, word, spelt):
 
 
 def test_every_language_with_a_table_names_every_key():
-    for language in numbers._LIBRARY_CODES:
+    for language in numbers.NUM2WORDS_CODES:
         keys = [*range(100), *range(100, 1001, 100), 10_000]
         assert not any(numbers.cardinal(str(key), language).isdigit() for key in keys), language
 
