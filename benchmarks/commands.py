@@ -22,13 +22,15 @@ def library(code: str, produces: str = "", prints: str = "") -> Command:
     return Command(line, produces=produces, prints=prints)
 
 
-def compare(mode: str) -> Command:
+def compare(mode: str, flags: str = "") -> Command:
     sides = "--left {left} --right {right} --output {output} --jobs {cores}"
-    return cli(f"compare-runs {mode} {sides}", tallies=1, produces=f"latest/{mode}/summary.csv")
+    return cli(
+        f"compare-runs {mode} {sides} {flags}", tallies=1, produces=f"latest/{mode}/summary.csv"
+    )
 
 
-def compare_in_workflow(*modes: str) -> Command:
-    config = "left={left} right={right} modes=" + ",".join(modes)
+def compare_in_workflow(*modes: str, config: str = "") -> Command:
+    config += " left={left} right={right} modes=" + ",".join(modes)
     return snakemake("compare_runs", config, tallies=len(modes))
 
 

@@ -9,6 +9,7 @@ import pytest
 from rapidfuzz.distance import Levenshtein
 from support import PROJECT, SHARED, needs_shared, run
 
+from chatcompare import compare_files
 from chatcompare.chat.lexemes import WOR_WORD
 from chatcompare.chat.morphology import Annotation, Morphology
 from chatcompare.chat.timing import WordTimes
@@ -22,9 +23,11 @@ sys.path.insert(0, str(PROJECT))
 from benchmarks.bench import Bench, Corpus, Measurement
 from benchmarks.corpus.folders import file_sizes
 from benchmarks.corpus.recording import Recording
+from benchmarks.corpus.retiming import write_retimed
 from benchmarks.process import Command, Costs, RunFailed
 from benchmarks.suites import targets
 from benchmarks.tables import markdown
+from benchmarks.verdicts import verdict
 
 
 def generated(kind, number=0, words=3000):
@@ -44,6 +47,10 @@ def test_generated_text_is_read_without_a_warning(kind):
         assert transcript.warnings.counted() == []
         assert 2900 < len(spoken(transcript)) < 3400
         assert (states == {Annotation.COMPLETE}) == (kind in ("ud", "legacy", "l2"))
+
+
+def test_only_one_tagging_is_timed_as_in_the_real_pair():
+    assert [b"%wor" in side for side in generated("tagged")] == [True, False]
 
 
 def test_a_recording_depends_only_on_its_arguments():
@@ -155,16 +162,21 @@ def test_the_official_parsers_start_up_is_counted_once(tmp_path):
 
 
 def test_targets_are_judged_in_their_own_direction():
-    rows = [
-        targets.verdict("speed", 3, "x", 2, 4),
-        targets.verdict("a|b", 900, " MB", None, 1000, at_most=True),
-    ]
+    rows = [verdict("speed", 3, "x", 4), verdict("a|b", 900, " MB", 1000, at_most=True)]
     assert markdown(rows).splitlines() == [
-        r"| Target | Measured  | First     | Then           |",
-        r"| ------ | --------- | --------- | -------------- |",
-        r"| speed  | 3.00x     | ≥ 2x: met | ≥ 4x: NOT MET  |",
-        r"| a\|b   | 900.00 MB |           | ≤ 1000 MB: met |",
+        r"| Case  | Measured  | Target         |",
+        r"| ----- | --------- | -------------- |",
+        r"| speed | 3.00x     | ≥ 4x: NOT MET  |",
+        r"| a\|b  | 900.00 MB | ≤ 1000 MB: met |",
     ]
+
+
+def test_a_second_timing_keeps_the_words_and_moves_the_times(tmp_path):
+    (tmp_path / "a.cha").write_bytes(generated("ud")[0])
+    write_retimed(tmp_path, tmp_path / "retimed")
+    totals = compare_files(tmp_path / "a.cha", tmp_path / "retimed/a.cha", "align")["totals"]
+    assert totals["left_timed"] == totals["right_timed"] > 2800
+    assert 10 < totals["mean_delta_ms"] < 225
 
 
 def test_a_quick_run_prints_and_saves_its_figures(tmp_path):

@@ -35,6 +35,7 @@ class Kind:
     tags: Literal["ud", "legacy", "readings", None] = None
     second_senses: float = 0.08  # share of words with their rarer analysis
     tiers: tuple[str, ...] = ()
+    left_only_tiers: tuple[str, ...] = ()
     bullets: tuple[str, str] = ("\x15{}_{}\x15", "\x15{}_{}\x15")
     linkers: tuple[tuple[str, float], ...] = ()
     postcodes: float = 0.0
@@ -80,6 +81,9 @@ _UD = Kind(
     postcodes=0.07,
     tag_differences=0.02,
 )
+
+# ENNI's two taggings. Only one has %wor, which is over half of the official parser's work.
+_TAGGED = replace(_UD, tiers=("mor", "gra"), left_only_tiers=("wor",))
 
 # Brown's Eve: short utterances, legacy MOR, and a second copy of both tiers.
 _LEGACY = Kind(
@@ -225,6 +229,7 @@ _CROWD = replace(_INDEPENDENT, speaker_shares=(1 / 500,) * 500)
 
 KINDS = {
     "ud": _UD,
+    "tagged": _TAGGED,
     "legacy": _LEGACY,
     "bilingual": _BILINGUAL,
     "l2": _L2,

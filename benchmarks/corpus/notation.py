@@ -37,7 +37,7 @@ class Side:
             codes = [f"SP{each}" for each in np.random.default_rng(number).permutation(len(codes))]
         labels = [f"*{codes[each]}:\t" for each in self.speech.speakers[self.firsts].tolist()]
         columns = [map(str.__add__, labels, self.main())]
-        for tier in self.kind.tiers:
+        for tier in self.kind.tiers + self.kind.left_only_tiers * self.is_left:
             columns.append(map(f"%{tier}:\t".__add__, getattr(self, tier)))
         body = map("\n".join, zip(*columns, strict=True))
         return "\n".join([*self.headers(name, number, codes), *body, "@End\n"])

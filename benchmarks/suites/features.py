@@ -6,8 +6,9 @@ from functools import partial
 
 from benchmarks import commands
 from benchmarks.bench import Bench, Case, Row
-from benchmarks.commands import MODES, cli, library, snakemake
+from benchmarks.commands import cli, library, snakemake
 from benchmarks.process import Command
+from chatcompare.compare.modes import MODES
 
 # Words a side, and words a file.
 _SHAPES = {
@@ -105,6 +106,10 @@ _OVER_RUNS = {
     ),
     "export, command line": cli("export {run} --output {output}/tables", produces="**/*.parquet"),
     "contrast, command line": cli("contrast {run} {other_run}", prints="(?i)wer"),
+    "ranking, command line": cli(
+        "contrast {run} {other_run} {run} --output {output}", produces="ranking.html"
+    ),
+    "prune, command line": cli("prune {run}/../.. --keep 0 --dry-run", prints="would remove"),
     "contrast, library": library(
         "print(chatcompare.contrast_runs({run!r}, {other_run!r}))", prints="(?i)wer"
     ),

@@ -8,7 +8,7 @@ from math import ceil
 from benchmarks import commands
 from benchmarks.bench import Bench, Case, Corpus, Row
 from benchmarks.process import Command
-from benchmarks.suites.targets import verdict
+from benchmarks.verdicts import verdict
 
 # Words in all, and in a file. 40,000 words take four and a half hours to say.
 _SIZES = {"many short recordings": (2_000_000, 700), "a few long ones": (320_000, 40_000)}
@@ -36,11 +36,9 @@ def diarize(kind: str, name: str, size: tuple[int, int], bench: Bench) -> Iterat
     both = {"diarize": commands.compare("diarize"), "spy-der": _peer("spy_der.py")}
     ours, spy_der = bench.measure_in_turn(both, corpus)
     pyannote_s, how = _pyannote_seconds(bench, corpus)
-    yield verdict(
-        f"{name}, against pyannote.metrics ({how})", pyannote_s / ours.wall_s, "x", None, 20
-    )
-    yield verdict(f"{name}, against spy-der", spy_der.wall_s / ours.wall_s, "x", None, 2)
-    yield verdict(f"{name}: memory", ours.peak_mb, " MB", None, 1000, at_most=True)
+    yield verdict(f"{name}, against pyannote.metrics ({how})", pyannote_s / ours.wall_s, "x", 20)
+    yield verdict(f"{name}, against spy-der", spy_der.wall_s / ours.wall_s, "x", 2)
+    yield verdict(f"{name}: memory", ours.peak_mb, " MB", 1000, at_most=True)
 
 
 def against_transcribe(name: str, size: tuple[int, int], bench: Bench) -> Iterator[Row]:
@@ -49,8 +47,8 @@ def against_transcribe(name: str, size: tuple[int, int], bench: Bench) -> Iterat
         transcribe, *others = bench.measure_in_turn(modes, bench.corpus(kind, *size))
         for ours, most in zip(others, _TIMES_TRANSCRIBE.values(), strict=True):
             case, ratio = f"{ours.name}, {kind}, {name}", ours.wall_s / transcribe.wall_s
-            yield verdict(f"{case}, in times transcribe", ratio, "x", None, most, at_most=True)
-            yield verdict(f"{case}: memory", ours.peak_mb, " MB", None, 1000, at_most=True)
+            yield verdict(f"{case}, in times transcribe", ratio, "x", most, at_most=True)
+            yield verdict(f"{case}: memory", ours.peak_mb, " MB", 1000, at_most=True)
 
 
 CASES: dict[str, Case] = {

@@ -111,7 +111,7 @@ def test_an_agreement_ranks_highest_first_and_kappa_is_contrasted(tmp_path):
     [
         ("x/human", "y/asr", {}, ["human", "asr"]),
         ("deep/x/out", "deep/y/out", {}, ["x/out", "y/out"]),
-        ("x/same", "x/same", {}, ["same (left)", "same (right)"]),
+        ("x/same", "x/same", {}, ["same 1", "same 2"]),
         (
             "x/a",
             "x/b",

@@ -18,6 +18,6 @@ def side_labels(given: Sequence[str | None], paths: Sequence[str]) -> dict[str, 
         ]
 
     short = with_parts(1)
-    numbered = [f"{label} ({side})" for side, label in zip(SIDES, short, strict=True)]
+    numbered = [f"{label} {number}" for number, label in enumerate(short, 1)]
     labels = next(each for each in (short, with_parts(2), numbered) if each[0] != each[1])
     return dict(zip(SIDES, labels, strict=True))
