@@ -2,14 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
-from chatcompare.arrays import Ints, Memo, Numbering, pick, ranges, where
+from chatcompare.arrays import Ints, Memo, Numbering, pick, ranges, run_bounds, slices, where
 from chatcompare.chat.layout import split_entry
 from chatcompare.chat.lexemes import Kind
+from chatcompare.chat.lexicon import drop_bullets
 from chatcompare.chat.transcript import Transcript
 from chatcompare.chat.words import fold, visible
 from chatcompare.compare.coding.options import CodingOptions
@@ -18,7 +19,6 @@ NO_LABEL = 0
 
 _DOLLAR_CODE = re.compile(rb"\$(?<=[\s:,;]\$)[^\s$]")
 _CODE = re.compile(r"[^\s,;\x15]+")
-_BULLET = re.compile(r"\x15[^\x15]*\x15")
 _TIERS_OF_CODES = ("cod", "spa")  # Elsewhere `$5` is a sum of money.
 
 
@@ -27,13 +27,17 @@ class Labels(Numbering[str]):
         super().__init__()
         self.number("")
 
-    def of_sets(self, size: int, owners: Ints, codes: Iterable[str]) -> Ints:
-        """For each of `size` owners, the label that lists all its codes."""
-        sets: dict[int, set[str]] = defaultdict(set)
-        for owner, code in zip(owners.tolist(), codes, strict=True):
-            sets[owner].update(code.split("\t"))
+    def of_sets(self, size: int, owners: Ints, codes: list[str]) -> Ints:
+        """For each of `size` owners, the label that lists all its codes. Tabs part several."""
+        order = owners.argsort(kind="stable")
+        bounds = run_bounds(owners.take(order))
+        numbers: Memo[str, int] = Memo(
+            lambda listed: self.number(" ".join(sorted(set(listed.split("\t")))))
+        )
         labels = np.zeros(size, np.int32)
-        labels[list(sets)] = self.numbers(" ".join(sorted(each)) for each in sets.values())
+        labels[owners.take(order).take(bounds[:-1])] = numbers.each(
+            map("\t".join, slices(pick(codes, order), bounds))
+        )
         return labels
 
 
@@ -100,9 +104,9 @@ def tier_codes(transcript: Transcript, labels: Labels, options: CodingOptions) -
 
 def _read_tier(text: bytes, options: CodingOptions) -> tuple[str, str]:
     """Its name, and its codes between tabs."""
-    label, body = split_entry(text)
+    label, body = split_entry(drop_bullets(text))
     name = (label.lower().split() or [""])[0]
-    words = _CODE.findall(fold(visible(" ".join(_BULLET.sub(" ", body).split()))))
+    words = _CODE.findall(fold(visible(" ".join(body.split()))))
     codes = [word for word in words if word[0] == "$" and len(word) > 1]
     if name in options.tiers:
         codes = codes or words

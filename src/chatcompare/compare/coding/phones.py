@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from chatcompare.arrays import Bools, Ints, Memo, Numbering, bounds_of, pick, where
-from chatcompare.chat.layout import split_entry
+from chatcompare.arrays import Ints, Memo, Numbering, bounds_of, pick, ranges, slices, where
+from chatcompare.chat.lexicon import drop_bullets
+from chatcompare.chat.tier_text import TIER_START
 from chatcompare.chat.words import stretches, visible
 from chatcompare.compare.coding.findings import Differences, Findings
 from chatcompare.compare.coding.tokens import FLUENT, Pairs, SideTokens
@@ -23,7 +24,6 @@ _DIACRITICS = (
 _NO_SOUND = r"""\sˈˌ.,‹›<>()\[\]+^|‖‿*/"_\-"""
 _BASE = f"[^{_DIACRITICS}{_NO_SOUND}]"
 _PHONE = re.compile(f"[{_DIACRITICS}]*+{_BASE}(?:[{_TIES}]{_BASE}|[{_DIACRITICS}])*+")
-_BULLET = re.compile(r"\x15[^\x15]*\x15")
 _NO_WORDS = frozenset({"xxx", "yyy", "www", "?", "!", "+..?", "+/?", "+//?", "+!?"})
 # What is typed for a sign of the IPA that looks the same.
 _LOOKALIKES = str.maketrans({":": "ː", "g": "ɡ"})
@@ -41,50 +41,48 @@ def judge_phones(findings: Findings, matched: Pairs) -> None:
     """Utterances are compared in stretches, so that one that a side has split still counts."""
     words = findings.words
     tiers = [_tiers(side) for side in words.sides]
-    if not any(tiers):
+    if not any(each.texts for each in tiers):
         return
     starts, ends = _stretches(words, matched)
     is_compared = np.ones(starts.shape[1], np.bool_)
-    has_tier = []
     for k, side in enumerate(words.sides):
-        has_tier.append(np.isin(np.arange(len(side.slot_utterances)), list(tiers[k])))
-        lacks_tier = ~has_tier[k] & (side.per_slot(side.types == FLUENT) > 0)
-        is_compared &= _within(has_tier[k], starts[k], ends[k]) > 0
-        is_compared &= _within(lacks_tier, starts[k], ends[k]) == 0
+        lacks_tier = side.per_slot(side.types == FLUENT) > 0
+        lacks_tier[tiers[k].slots] = False
+        is_compared &= _within(tiers[k].slots, starts[k], ends[k]) > 0
+        is_compared &= _within(where(lacks_tier), starts[k], ends[k]) == 0
     starts, ends = starts[:, is_compared], ends[:, is_compared]
 
     texts = []
     for k, (name, side) in enumerate(zip(SIDES, words.sides, strict=True)):
-        slots = where(has_tier[k])
-        is_inside = starts[k].searchsorted(slots, "right") > ends[k].searchsorted(slots, "right")
+        slots, sizes = tiers[k].slots, _within(tiers[k].slots, starts[k], ends[k])
+        inside = ranges(slots.searchsorted(starts[k]), sizes)
         findings.count(f"{name}_pho_tiers", side.slot_rows.take(slots))
-        findings.count(f"{name}_pho_tiers_left_out", side.slot_rows.take(slots[~is_inside]))
-        inside = [tiers[k][slot] for slot in slots[is_inside].tolist()]
-        bounds = bounds_of(_within(has_tier[k], starts[k], ends[k])).tolist()
-        texts.append([" ".join(inside[first:end]) for first, end in pairwise(bounds)])
+        findings.count(f"{name}_pho_tiers_left_out", side.slot_rows.take(np.delete(slots, inside)))
+        texts.append(list(map(" ".join, slices(pick(tiers[k].texts, inside), bounds_of(sizes)))))
 
-    sizes, edits = _edits(texts[0], texts[1])
+    left, right = _as_phones(texts[0], texts[1])
+    edits = np.fromiter(map(Levenshtein.distance, left, right), np.intp)
     rows = words.sides[0].slot_rows.take(starts[0])
-    findings.count("left_phones", rows, sizes)
+    findings.count("left_phones", rows, np.fromiter(map(len, left), np.intp))
     findings.count("pho_edits", rows, edits)
     differing = where(edits)
     tokens = np.stack([words.sides[k].last_tokens(starts[k].take(differing)) for k in (0, 1)])
-    values = [pick(each, differing) for each in texts]
+    values = [[" ".join(text.split()) for text in pick(each, differing)] for each in texts]
     findings.differences.append(Differences("pho", tokens, values, of_utterances=True))
 
 
-def _tiers(side: SideTokens) -> dict[int, str]:
-    """By slot."""
+class _Tiers(NamedTuple):
+    slots: Ints
+    texts: list[str]
+
+
+def _tiers(side: SideTokens) -> _Tiers:
     layout = side.transcript.layout
     entries = layout.labelled("pho", "xpho")
     entries = entries[layout.owners.take(entries) >= 0]
     slots = side.slots_of_utterances(layout.owners.take(entries))
-    tiers: dict[int, list[str]] = {}
-    for slot, text in zip(
-        slots[slots >= 0].tolist(), layout.texts(entries[slots >= 0]), strict=True
-    ):
-        tiers.setdefault(slot, []).extend(_BULLET.sub(" ", split_entry(text)[1]).split())
-    return {slot: " ".join(each) for slot, each in tiers.items()}
+    joined = drop_bullets(b"".join(layout.bodies(entries[slots >= 0])))
+    return _Tiers(slots[slots >= 0], joined.replace(TIER_START, b"\0").decode().split("\0")[1:])
 
 
 def _stretches(words: LinedUp, matched: Pairs) -> tuple[Pairs, Pairs]:
@@ -98,18 +96,17 @@ def _stretches(words: LinedUp, matched: Pairs) -> tuple[Pairs, Pairs]:
     return lowest[:, is_cut[:-1]], highest[:, is_cut[1:]] + 1
 
 
-def _within(found: Bools, starts: Ints, ends: Ints) -> Ints:
-    before = bounds_of(found)
-    return before.take(ends) - before.take(starts)
+def _within(slots: Ints, starts: Ints, ends: Ints) -> Ints:
+    return slots.searchsorted(ends) - slots.searchsorted(starts)
 
 
-def _edits(left: list[str], right: list[str]) -> tuple[Ints, Ints]:
-    """For each pair of texts, the left's phones and the edit distance."""
+def _as_phones(*sides: list[str]) -> list[list[str]]:
+    """The texts, with a character for each phone. Each distinct word is read once."""
     numbering: Numbering[str] = Numbering()
-    # A character for each phone, so that a text is a string and each word is read once.
     spelled: Memo[str, str] = Memo(
         lambda word: "".join(map(chr, numbering.numbers(phones_of(word))))
     )
-    one, other = (["".join(spelled.each(text.split())) for text in each] for each in (left, right))
-    sizes, edits = map(len, one), map(Levenshtein.distance, one, other)
-    return np.fromiter(sizes, np.intp), np.fromiter(edits, np.intp)
+    spelled["\0"] = chr(numbering.number("\0"))
+    return [
+        "".join(spelled.each(" \0 ".join(["", *each]).split())).split("\0")[1:] for each in sides
+    ]

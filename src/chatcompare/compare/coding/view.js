@@ -1,1 +1,67 @@
-Object.assign(VIEW, {});
+// What the page shows of `coding`.
+
+const WORD_KINDS = { ...MARKS, disfluent_word: "disfluent word on one side (not counted)" };
+const OTHER_KINDS = { pho: "%pho", unmatched_utterance: "unmatched utterance" };
+
+/** A tier's figures are labelled in the report, which a page of one pair has not. */
+const judgedLabel = (name) =>
+  MODE.rates[`${name}_kappa`]?.label.replace(/ kappa$/, "") ?? `%${name.replace(/^tier_/, "")}`;
+
+const ofBothSides = (label, name) =>
+  Object.fromEntries(SIDES.map((side) => [`${side}_${name}`, sideLabel(label, side)]));
+
+function reliabilityTable(names) {
+  return plainTable(
+    [
+      shortColumn("Decision", null, (name) => own(judgedLabel(name))),
+      numberColumn("Items", (name) => POOLED[`${name}_items`]),
+      pooledColumn("Agreement", (name) => MODE.rates[`${name}_agreement`]),
+      pooledColumn("Kappa", (name) => MODE.rates[`${name}_kappa`]),
+    ],
+    names,
+  );
+}
+
+function codingStatistics() {
+  const judged = POOLED.judged.filter((name) => POOLED[`${name}_items`] > 0);
+  const differing = judged.filter((name) => POOLED[`${name}_agreements`] < POOLED[`${name}_items`]);
+  const leftOut = {
+    ...ofBothSides("Unmatched utterances", "unmatched_utterances"),
+    ...ofBothSides("Disfluent words on one side", "only_disfluent_words"),
+    ...ofBothSides("Word codes on no shared word", "word_codes_left_out"),
+    ...ofBothSides("%pho tiers with none opposite", "pho_tiers_left_out"),
+  };
+  const some = Object.entries(leftOut).filter(([key]) => POOLED[key]);
+  return [
+    pooledCounts({
+      word_agreements: "Words agreeing",
+      word_disagreements: "Words disagreeing",
+      matched_utterances: "Matched utterances",
+      ...(POOLED.left_phones && { left_phones: "Phones compared", pho_edits: "Phones differing" }),
+    }),
+    reliabilityTable(judged),
+    muted(
+      "Kappa is agreement beyond chance: 1 is complete, and 0 is what the labels' frequencies alone would give. ",
+      "For codes, agreement is over the items that either side codes, and kappa over all that could have been coded.",
+    ),
+    figureTable(["boundary_precision", "boundary_recall", "boundary_f1"]),
+    columns(...differing.map((name) => confusionPart(name, own(judgedLabel(name))))),
+    some.length > 0 && part("Not compared", pooledCounts(Object.fromEntries(some))),
+  ];
+}
+
+function labelCell(change, side) {
+  const label = change[`${side}_value`] ?? change[`${side}_text`];
+  return label ? own(label) : state("none");
+}
+
+Object.assign(VIEW, {
+  statistics: codingStatistics,
+  hint: "A boundary is marked on the word before it.",
+  marks: { ...MARKS, speaker: "labelled differently", optional: WORD_KINDS.disfluent_word },
+  mark: ({ kind }) => (kind in MARKS ? kind : kind === "disfluent_word" ? "optional" : "speaker"),
+  kinds: ({ kind }) => [WORD_KINDS[kind] ?? OTHER_KINDS[kind] ?? judgedLabel(kind)],
+  cell: labelCell,
+  topicTitle: (name, left, right) =>
+    POOLED.judged.includes(name) ? `${judgedLabel(name)}: ${describeCell(left, right)}` : null,
+});
