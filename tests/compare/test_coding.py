@@ -179,6 +179,15 @@ def test_a_file_in_which_one_side_coded_nothing_still_counts(compared):
     assert (figures["pho_error_rate"], figures["left_pho_tiers_left_out"]) == (0, 1)
 
 
+@pytest.mark.parametrize("right", [CODED, PLAIN, "a [* p] . | %spa: $i | b [* m] c ? [+ x]"])
+def test_one_pair_has_the_figures_that_it_would_pool_to(compared, tmp_path, right):
+    pooled, _ = compared(CODED, right)
+    files = (tmp_path / side / "0.cha" for side in ("left", "right"))
+    totals = chatcompare.compare_files(*files, "coding")["totals"]
+    keys = [f"{name}_{end}" for name in pooled["judged"] for end in ("agreement_rate", "kappa")]
+    assert [totals[key] for key in keys] == pytest.approx([pooled[key] for key in keys])
+
+
 def test_tiers_can_be_named_and_their_codes_cut_short(compared):
     left = "a . | %spa: $i:st $i:qu | %xgest: point, Nod | b . | %spa: $r | %xgesture: no"
     right = "a . | %spa: $i:yq | %xgest: nod point | b . | %spa: $i | %xgest: wave"

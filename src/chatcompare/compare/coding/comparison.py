@@ -9,7 +9,7 @@ from chatcompare.compare.coding.evidence import passages_of
 from chatcompare.compare.coding.findings import Findings
 from chatcompare.compare.coding.options import CodingOptions
 from chatcompare.compare.coding.phones import judge_phones
-from chatcompare.compare.coding.pooling import describe_pool, tier_figures
+from chatcompare.compare.coding.pooling import describe_pool, pair_figures
 from chatcompare.compare.coding.utterances import match_utterances
 from chatcompare.compare.coding.words import LinedUp
 from chatcompare.compare.readings.matching import MatchedWords, scoring_of
@@ -48,7 +48,7 @@ def compare(
         tables = findings.tables[index]
         return Comparison(
             speakers.rows([{k: v for k, v in each.items() if v} for each in of_speakers[index]]),
-            speakers.describe() | {"totals": tier_figures(tables)},
+            speakers.describe() | {"totals": pair_figures(tables)},
             passages[index],
             counts={"swapped_speaker_edits": int(saved[index])},
             labels=tables,

@@ -14,7 +14,26 @@ _UNLABELLED = "\t"
 Table = Mapping[str, int]
 
 
-def tier_figures(tables: Mapping[str, Table]) -> dict[str, Any]:
+def pair_figures(tables: Mapping[str, Table]) -> dict[str, Any]:
+    """Those of one pair of files that do not follow from its counts."""
+    return _tier_figures(tables) | {f"{name}_kappa": _kappa(each) for name, each in tables.items()}
+
+
+def _kappa(table: Table) -> float | None:
+    on_left: Counter[str] = Counter()
+    on_right: Counter[str] = Counter()
+    same = 0
+    for (left, right), times in _cells(table):
+        on_left[left] += times
+        on_right[right] += times
+        same += times * (left == right)
+    total, chance = on_left.total(), sum(times * on_right[each] for each, times in on_left.items())
+    if not (any(on_left) and any(on_right)) or chance == total**2:
+        return None
+    return (total * same - chance) / (total**2 - chance)
+
+
+def _tier_figures(tables: Mapping[str, Table]) -> dict[str, Any]:
     """What each coding tier's table gives. The other judgements have counts of their own."""
     figures: dict[str, Any] = {}
     for tier in tier_judgements(tables):
@@ -37,7 +56,7 @@ def describe_pool(pool: Pool) -> dict[str, Any]:
         tables[tier.name] += {_UNLABELLED: others}
     undefined = (_why_undefined(each, tables[each.name], pool.figures) for each in judgements)
     return {
-        **tier_figures(tables),
+        **_tier_figures(tables),
         "judged": list(tables),
         **{f"{name}_confusion_matrix": confusion_matrix(table) for name, table in tables.items()},
         "notes": [*filter(None, undefined), *_pho_notes(pool.figures), *_left_out(pool.figures)],
