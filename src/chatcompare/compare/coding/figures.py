@@ -39,7 +39,10 @@ JUDGEMENTS = {
 TIER_FIGURES = r"[a-z0-9_-]+_(items|agreement_rate|kappa)"
 
 _TIER_PREFIX = "tier_"
-_TAKEN_NAMES = {*JUDGEMENTS, "word"}
+_TAKEN_NAMES = {
+    *(*JUDGEMENTS, "word", "pho", "substitution", "deletion", "insertion"),
+    *("disfluent_word", "unmatched_utterance"),
+}
 
 
 def name_of_tier(tier: str) -> str:

@@ -1,9 +1,17 @@
 // What the page shows of `coding`.
 
-const WORD_KINDS = { ...MARKS, disfluent_word: "disfluent word on one side (not counted)" };
-const OTHER_KINDS = { pho: "%pho", unmatched_utterance: "unmatched utterance" };
+const DISFLUENT_WORD = "disfluent word on one side (not counted)";
+const OTHER_KINDS = new Map(
+  Object.entries({
+    substitution: "Word",
+    deletion: `Word ${MARKS.deletion}`,
+    insertion: `Word ${MARKS.insertion}`,
+    disfluent_word: capital(DISFLUENT_WORD),
+    unmatched_utterance: "Unmatched utterance",
+  }),
+);
 
-/** A tier's figures are labelled in the report, which a page of one pair has not. */
+/** A tier with no pooled figures, as on a page of one pair, goes by its name. */
 const judgedLabel = (name) =>
   MODE.rates[`${name}_kappa`]?.label.replace(/ kappa$/, "") ?? `%${name.replace(/^tier_/, "")}`;
 
@@ -52,15 +60,16 @@ function codingStatistics() {
 
 function labelCell(change, side) {
   const label = change[`${side}_value`] ?? change[`${side}_text`];
-  return label ? own(label) : state("none");
+  return label ? own(label) : state(change.kind === "unmatched_utterance" ? "no match" : "none");
 }
 
 Object.assign(VIEW, {
   statistics: codingStatistics,
   hint: "A boundary is marked on the word before it.",
-  marks: { ...MARKS, speaker: "labelled differently", optional: WORD_KINDS.disfluent_word },
-  mark: ({ kind }) => (kind in MARKS ? kind : kind === "disfluent_word" ? "optional" : "speaker"),
-  kinds: ({ kind }) => [WORD_KINDS[kind] ?? OTHER_KINDS[kind] ?? judgedLabel(kind)],
+  marks: { ...MARKS, speaker: "labelled differently", optional: DISFLUENT_WORD },
+  mark: ({ kind }) =>
+    Object.hasOwn(MARKS, kind) ? kind : kind === "disfluent_word" ? "optional" : "speaker",
+  kinds: ({ kind }) => [OTHER_KINDS.get(kind) ?? judgedLabel(kind)],
   cell: labelCell,
   topicTitle: (name, left, right) =>
     POOLED.judged.includes(name) ? `${judgedLabel(name)}: ${describeCell(left, right)}` : null,
