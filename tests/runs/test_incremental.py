@@ -17,6 +17,8 @@ from support import (
     write_files,
 )
 
+from chatcompare.compare.modes import MODES as REGISTRY
+
 MODES = ("transcribe", "morphotag", "align")
 
 
@@ -130,7 +132,7 @@ def test_every_driver_and_core_count_gives_the_same_bytes(tmp_path):
         first, *others = (
             contents(tmp_path / "one" / out / "latest" / mode) for out in ("s1", "s3", "c1", "c3")
         )
-        assert len(first) == 806
+        assert len(first) == 2 * 400 + len(REGISTRY[mode].result_files)
         assert others == [first] * 3
 
 
