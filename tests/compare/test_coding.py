@@ -170,6 +170,13 @@ def test_a_side_without_codes_gives_no_figure_and_says_why(compared, left, right
     assert any("%pho" in note and why in note for note in figures["notes"])
 
 
+def test_a_side_with_no_words_gives_no_figure(compared):
+    figures, found = compared("a b . | xxx . | &-um . | c .", "www . | www . | www .")
+    assert (found, figures["matched_utterances"]) == ([], 0)
+    assert {value for key, value in figures.items() if key.endswith(("_rate", "_kappa"))} == {None}
+    assert "Word agreement is undefined: the right has no transcribed word." in figures["notes"]
+
+
 def test_a_file_in_which_one_side_coded_nothing_still_counts(compared):
     figures, _ = compared([CODED, CODED, PLAIN], [CODED, PLAIN, PLAIN])
     for name in ("word_code", "postcode", "spa"):

@@ -36,8 +36,8 @@ def passages_of(words: LinedUp, differences: Sequence[Differences]) -> list[list
         return places, texts, pick(list(values), order)
 
     def changes(left_at: Places, right_at: Places) -> list[Change]:
-        at, words, values = zip(described(0, left_at), described(1, right_at), strict=True)
-        return list(map(Change, kinds, *at, *words, *values))
+        left, right = described(0, left_at), described(1, right_at)
+        return list(map(Change, kinds, left[0], right[0], left[1], right[1], left[2], right[2]))
 
     def texts(side: Tokens, tokens: Ints) -> list[str]:
         return pick(vocabulary, side.forms.take(tokens))

@@ -11,7 +11,7 @@ from chatcompare.compare.coding.figures import JUDGEMENTS, name_of_tier
 from chatcompare.compare.coding.findings import Differences, Findings
 from chatcompare.compare.coding.labels import NO_LABEL, Labels
 from chatcompare.compare.coding.options import CodingOptions
-from chatcompare.compare.coding.tokens import DISFLUENT, UNINTELLIGIBLE, UNTRANSCRIBED, Pairs
+from chatcompare.compare.coding.tokens import DISFLUENT, UNINTELLIGIBLE, Pairs
 from chatcompare.compare.columns import NO_TOKEN
 from chatcompare.compare.mode import SIDES
 from chatcompare.compare.speakers import Speakers
@@ -25,8 +25,7 @@ def judge_words(findings: Findings) -> None:
     left = words.sides[0]
     agreeing = words.shared[0, words.types_of(words.shared).min(0) <= counted]
     findings.count("word_agreements", left.rows.take(agreeing))
-    types = words.types_of(words.opposite)
-    substituted = words.opposite[:, (types.min(0) <= counted) & (types.max(0) != UNTRANSCRIBED)]
+    substituted = words.opposite[:, words.types_of(words.opposite).min(0) <= counted]
     findings.count("word_disagreements", left.rows.take(substituted[0]))
     findings.differences.append(Differences("substitution", substituted))
 

@@ -59,7 +59,12 @@ def describe_pool(pool: Pool) -> dict[str, Any]:
         **_tier_figures(tables),
         "judged": list(tables),
         **{f"{name}_confusion_matrix": confusion_matrix(table) for name, table in tables.items()},
-        "notes": [*filter(None, undefined), *_pho_notes(pool.figures), *_left_out(pool.figures)],
+        "notes": [
+            *_word_notes(pool.figures),
+            *filter(None, undefined),
+            *_pho_notes(pool.figures),
+            *_left_out(pool.figures),
+        ],
     }
 
 
@@ -84,6 +89,14 @@ def _why_undefined(judgement: Judgement, table: Table, figures: Figures) -> str:
     if figures[f"{judgement.name}_kappa"] is None:
         return f"{judgement.label} kappa is undefined: both sides give every item the same label."
     return ""
+
+
+def _word_notes(figures: Figures) -> list[str]:
+    if figures["word_items"]:
+        return []
+    sides = [side for side in SIDES if not figures[f"{side}_words"]]
+    reason = f"{_lack(sides)} transcribed word" if sides else "every word is opposite www"
+    return [f"Word agreement is undefined: {reason}."]
 
 
 def _pho_notes(figures: Figures) -> list[str]:

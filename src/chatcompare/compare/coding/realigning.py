@@ -19,7 +19,7 @@ Sides = tuple[SideTokens, SideTokens]
 def with_more_words(sides: Sides, anchors: Pairs) -> Pairs:
     """`anchors` are the shared tokens and the edges. No edit of a fluent word is added."""
     anchors = _realigned(sides, anchors, anchors)
-    is_gap = (np.diff(anchors) > 1).any(0)
+    is_gap = (gaps(anchors[0]) > 1) | (gaps(anchors[1]) > 1)
     before = np.pad(bounds_of(is_gap), _REACH, "edge")
     is_firm = before[2 * _REACH :] == before[: -2 * _REACH]
     # Whether a word is firm must not depend on another file.

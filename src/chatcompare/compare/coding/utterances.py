@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from chatcompare.arrays import Ints, count_values, where
-from chatcompare.compare.coding.tokens import FLUENT, UNINTELLIGIBLE, Pairs
+from chatcompare.compare.coding.tokens import FLUENT, UNINTELLIGIBLE, UNTRANSCRIBED, Pairs
 from chatcompare.compare.coding.words import LinedUp, pair_in_order
 
 
@@ -34,7 +34,7 @@ def _by_words(words: LinedUp, pairs: Pairs, sizes: Sequence[Ints], alone: Sequen
     is_matched = np.ones(len(cells), np.bool_)
     for k in (0, 1):
         # One `xxx` may stand for several words.
-        takes_the_rest = np.isin(cells, keys[types[1 - k] >= UNINTELLIGIBLE])
+        takes_the_rest = np.isin(cells, keys[types[1 - k] == UNINTELLIGIBLE])
         found = opposite + takes_the_rest * alone[k].take(slots[k])
         is_matched &= 2 * found > sizes[k].take(slots[k])
     slots = slots[:, is_matched]
@@ -46,11 +46,16 @@ def _by_words(words: LinedUp, pairs: Pairs, sizes: Sequence[Ints], alone: Sequen
 def _by_position(words: LinedUp, matched: Pairs, sizes: Sequence[Ints]) -> Pairs:
     """Those with no words, between the same matched neighbours.
 
-    Where one side has more of them there, a speaker's own are paired first.
+    Where one side has more of them there, a speaker's own are paired first. One with `www`
+    may stand for any speech, so it matches only its like.
     """
     slots = [where(each == 0) for each in sizes]
-    between = [np.sort(matched[k]).searchsorted(slots[k]) for k in (0, 1)]
-    left, right = (np.bincount(each, minlength=matched.shape[1]) for each in between)
+    between = [
+        2 * np.sort(matched[k]).searchsorted(slots[k])
+        + (side.per_slot(side.types == UNTRANSCRIBED).take(slots[k]) > 0)
+        for k, side in enumerate(words.sides)
+    ]
+    left, right = (np.bincount(each, minlength=2 * matched.shape[1]) for each in between)
     rows = len(words.sides[0].speaker_of_row)
     keys = [
         between[k] * rows + (left != right).take(between[k]) * side.slot_rows.take(slots[k])

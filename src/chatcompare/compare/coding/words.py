@@ -66,16 +66,17 @@ class LinedUp:
         tokens = [self._in_gaps(0), self._in_gaps(1)]
         types = [side.types.take(each) for side, each in zip(self.sides, tokens, strict=True)]
         is_word = [each <= self.last_counted_type for each in types]
-        is_unheard = [each >= UNINTELLIGIBLE for each in types]
+        is_unclear = [each == UNINTELLIGIBLE for each in types]
         numbers = [self._gaps_of(k, each) for k, each in enumerate(tokens)]
         parts = [self._parts(k, tokens[k], numbers[k]) for k in (0, 1)]
         is_free = [np.ones(len(each), np.bool_) for each in tokens]
         found = []
         for keys, wanted in (
-            (parts, is_unheard),
+            (parts, [each == UNTRANSCRIBED for each in types]),
+            (parts, is_unclear),
             (parts, is_word),
-            (parts, [is_unheard[0], is_word[1]]),
-            (parts, [is_word[0], is_unheard[1]]),
+            (parts, [is_unclear[0], is_word[1]]),
+            (parts, [is_word[0], is_unclear[1]]),
             (numbers, is_word),
         ):
             chosen = [where(wanted[k] & is_free[k]) for k in (0, 1)]
