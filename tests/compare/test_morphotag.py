@@ -136,12 +136,14 @@ def test_evidence_shows_both_analyses(compare):
         "mor": "noun|wet",
         "relation": "ROOT",
         "heads": [""],
+        "pos": "noun",
     }
     assert change["right_analysis"] == {
         "state": "complete",
         "mor": "adj|wet",
         "relation": "AMOD",
         "heads": ["paint"],
+        "pos": "adj",
     }
 
 

@@ -1,7 +1,6 @@
 """A page stays small at any size, is the same wherever it is made, and says what it lacks."""
 
 import json
-import re
 import shutil
 from collections import Counter
 
@@ -9,16 +8,20 @@ import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from page_support import data_of
 from support import chat
 
 from chatcompare.cli import main
 from chatcompare.compare.modes import MODES
+from chatcompare.evaluate.l2.results import SwitchedWord, Tagging
 from chatcompare.report.l2_counts import Counts
 from chatcompare.report.l2_summary import L2Summary
-from chatcompare.report.l2_tables import WORD_COLUMNS
+from chatcompare.report.l2_tables import FileWords
 from chatcompare.report.page.comparison import render_run
 from chatcompare.report.page.embedding import embedded, listing
+from chatcompare.report.page.example_search import Clues
 from chatcompare.report.page.l2 import render_l2
+from chatcompare.report.page.l2_words import WordSample
 from chatcompare.report.pair_entry import PairEntry
 
 TRANSCRIBE = MODES["transcribe"]
@@ -29,10 +32,6 @@ LEFT, RIGHT = {"a.cha": chat("*CHI:\tred kite .")}, {"a.cha": chat("*CHI:\tred b
 @pytest.fixture
 def run(compare):
     return compare("transcribe", LEFT, RIGHT)
-
-
-def data_of(page):
-    return json.loads(re.search(rb'id="data">([^<]*)</script>', page)[1])
 
 
 def lengthen(review, times):
@@ -91,7 +90,7 @@ def test_a_huge_run_stays_small_and_says_what_it_lacks(run, visit, tmp_path):
     report["options"]["ignore"] = names
     report["manifests"][0]["run_id"] = long * 30_000
 
-    html = render_run(TRANSCRIBE, report, entries, str(run))
+    html = render_run(TRANSCRIBE, report, entries, Clues(TRANSCRIBE), str(run))
     assert len(html) < LIMIT
     data = data_of(html)
     assert [each["total"] for each in data["pairs"]] == [24_000, 3000, 3000]
@@ -104,11 +103,17 @@ def test_a_huge_run_stays_small_and_says_what_it_lacks(run, visit, tmp_path):
     (tmp_path / "report.html").write_bytes(html)
     page = visit(tmp_path / "report.html")
     notices = " ".join(page.locator(".notice").all_text_contents())
-    for words in ("30,000 pairs", "5,000 suspect pairs", "5,000 folders", "5,000 files", "2 long"):
+    for words in (
+        "30,000 pairs",
+        "5,000 suspect pairs",
+        "5,000 folders",
+        "26,000 entries",
+        "2 long",
+    ):
         assert words in notices
     page.locator("#pairs table a").first.click()
     page.wait_for_selector("#pair")
-    command = page.locator("#pair pre").last.text_content()
+    command = page.locator("#pair .notice pre").last.text_content()
     assert command == f"chatcompare review . '{entries[-1].left}'"
 
 
@@ -122,16 +127,17 @@ def test_the_page_of_a_huge_pair_stays_small(run, tmp_path):
     assert 10_000 < len(data_of(html)["evidence"]["review"]["differences"]) < 70_000
 
 
-def test_a_huge_l2_run_stays_small(tmp_path):
-    row = ",".join(["<" * 20] * len(WORD_COLUMNS))
-    for name in ("per-word.csv", "flagged.csv"):
-        (tmp_path / name).write_text("\n".join([",".join(WORD_COLUMNS), *[row] * 20_000, ""]))
+def test_a_huge_l2_run_stays_small():
+    words, sample = [SwitchedWord(Tagging(*["<" * 20] * 8), 1, "CHI")] * 100, WordSample()
     names = [f"{'<' * 200}{number}" for number in range(5000)]
-    counts = Counts(files=1, statuses=Counter(spliced=20_000))
+    for name in names:
+        sample.add(FileWords(name, name, words, [("L2Xxx",), ()] * 50))
+    counts = Counts(files=1, statuses=Counter(spliced=500_000), clean=250_000)
     summary = L2Summary("in", None, "", dict.fromkeys(names, counts), counts, names, names, names)
-    html = render_l2(summary, str(tmp_path))
+    html = render_l2(summary, sample)
     assert len(html) < LIMIT
-    assert data_of(html)["flagged_csv"].count(row) > 1000
+    shown = [pair_key for _, pair_key, _, _ in data_of(html)["flagged"]["items"]]
+    assert len(set(shown)) == len(shown) > 500
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,13 @@ import json
 import random
 import re
 import shlex
-import tomllib
 
 import pytest
+from page_support import texts
 from support import chat, write_files
 
 from chatcompare.cli import main
+from chatcompare.compare.modes import MODES
 from chatcompare.report.values import format_value
 
 HOSTILE = "</script><!--<img src=x onerror=alert(1)>"
@@ -36,10 +37,6 @@ def run(compare):
         "broken.cha": chat("*CHI:\thello ."),
     }
     return compare("transcribe", left | same, right | same, "--hold-out=noisy.cha=a drill")
-
-
-def texts(page, selector):
-    return page.locator(selector).all_text_contents()
 
 
 def open_pair(page, name):
@@ -75,10 +72,12 @@ def test_the_table_sorts_searches_filters_and_pages(run, visit):
 
 def test_suspects_and_files_left_out_are_named(run, visit):
     page = visit(run / "report.html")
-    (lines,) = texts(page, "#suspects pre")
-    assert [each["left"] for each in tomllib.loads(lines)["held_out"]] == ["draft.cha"]
-    assert texts(page, "#suspects code") == ["--hold-out FILE=REASON"]
-    assert texts(page, "#left-out td") == ["alone.cha"]
+    assert texts(page, "#suspects td a") == ["draft.cha"]
+    cells = texts(page, "#left-out td")
+    assert cells[::3] == ["noisy.cha", "broken.cha", "alone.cha"]
+    assert cells[1::3] == ["held out", "unpairable", "no partner"]
+    causes = "a drill", "broken.cha:1", "no file of right matches it by path"
+    assert all(cause in why for cause, why in zip(causes, cells[2::3], strict=True))
     assert "noisy.cha" not in texts(page, ".bars .label")
     open_pair(page, "draft")
     assert "there is no @End" in texts(page, "#pair li")[0]
@@ -87,9 +86,11 @@ def test_suspects_and_files_left_out_are_named(run, visit):
 def test_a_pair_shows_its_differences_and_back_returns(run, visit):
     page = visit(run / "report.html")
     open_pair(page, "kite")
-    assert texts(page, "#pair .place") == [
-        "Left · CHI · line 5 · 1:01.500–1:03.250",
-        "Right · PAR0 · line 5",
+    assert texts(page, "#pair .file") == ["left · kite.cha", "right · kite.cha"]
+    assert texts(page, "#pair .written .place") == ["line 5 · 1:01.500–1:03.250 ", "line 5"]
+    assert texts(page, "#pair .chat") == [
+        "*CHI:\tthe red kite flew away . •61500_63250•",
+        "*PAR0:\tthe kite blew away again .",
     ]
     assert texts(page, "#pair .words") == ["the red kite flew away", "the kite blew away again"]
     assert texts(page, "#pair .words .deletion") == ["red"]
@@ -139,7 +140,7 @@ def test_numbers_are_written_as_on_the_terminal(run, visit):
     values = [part / whole for whole in (32, 160, 800, 30001) for part in range(-40, 200)]
     values += [chance.uniform(-2, 2) for _ in range(500)] + [0.99996]
     page = visit(run / "report.html")
-    for unit in ("rate", "ms"):
+    for unit in ("rate", "ms", "number"):
         shown = page.evaluate(f"all => all.map(each => formatValue(each, '{unit}'))", values)
         assert shown == [format_value(value, unit) for value in values]
 
@@ -166,7 +167,8 @@ def test_hostile_text_stays_text(compare, visit, tmp_path, monkeypatch):
         arguments.insert(1, f"--output={tmp_path / 'pair.html'}")
         assert main(arguments) == 0
         alone = visit(tmp_path / "pair.html")
-        assert (alone.title(), texts(alone, ".place b")) == (name, ["A&lt;B"] * 2)
+        assert alone.title() == name
+        assert texts(alone, ".chat") == ["*A&lt;B:\tsalt&amp;pepper .", "*A&lt;B:\tsalt ."]
         assert alone.locator("img").count() == 0
 
 
@@ -178,7 +180,8 @@ def test_markup_in_words_and_speakers_stays_text(compare, visit, tmp_path):
     review.write_text(text)
     assert main(["review", str(run), "a.cha", f"--output={tmp_path / 'a.html'}"]) == 0
     page = visit(tmp_path / "a.html")
-    assert texts(page, ".left .words") == texts(page, ".left .place b") == [HOSTILE]
+    assert texts(page, ".left .words") == [HOSTILE]
+    assert texts(page, ".left .chat") == [f"*{HOSTILE}:\t{HOSTILE} ."]
     assert page.locator("img").count() == 0
 
 
@@ -195,7 +198,7 @@ def test_morphotag_shows_both_analyses_and_a_matrix_of_many_tags(compare, visit)
     assert page.locator(".matrix .diagonal").count() == 18
     cells = [int(each) for each in texts(page, ".matrix .differs + text")]
     assert sum(cells) == 201
-    page.locator("#first-look a").click()
+    page.locator("#first-look a").first.click()
     page.wait_for_selector("#pair")
     assert texts(page, "#pair .passage td")[:8] == [
         *("dogs", "noun|dog-Plur · NSUBJ → bark", "noun|dog-Plur · COMPOUND → bark", "Relation"),
@@ -212,14 +215,13 @@ def test_alignment_shows_both_times_and_the_shifts(compare, visit):
 
     page = visit(compare("align", file(500, "%wor:\tdown •950_990• ."), file(420)) / "report.html")
     assert texts(page, "#first-look td") == [
-        *("high", "0:00.500 – 0:00.900", "0:00.420 – 0:00.900", "start −80\u00a0ms"),
-        *("down", "0:00.950 – 0:00.990", "no wor tier", "timing state"),
+        *("high", "0:00.500 – 0:00.900 ", "0:00.420 – 0:00.900 ", "start −80\u00a0ms")
     ]
     bars = [each for each in texts(page, "#statistics svg title") if not each.endswith(": 0")]
     assert bars == ["−80 ms: 1", "0 ms: 3"]
 
 
-@pytest.mark.parametrize("mode", ["transcribe", "morphotag", "align"])
+@pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("left", [b"nonsense\n", chat()], ids=["unpairable", "empty"])
 def test_a_run_with_little_to_show_has_pages(compare, visit, tmp_path, mode, left):
     run = compare(mode, {"a.cha": left}, {"a.cha": chat("*CHI:\thello .")})
@@ -250,5 +252,3 @@ def test_the_l2_page_has_gates_and_words(visit, tmp_path):
     ]
     assert texts(page, "#other td b") == ["perro"]
     assert texts(page, "#left-out td") == ["set.jsonl:2: no file matches 'gone.cha'"]
-    cut_short = page.evaluate("parseCsv", 'a,b\n1,2\n3,"four\nfi')
-    assert cut_short == [{"a": "1", "b": "2"}]

@@ -43,6 +43,11 @@ class Headers:
     def has_arbitrary_codes(self) -> bool:
         return ARBITRARY_CODES.encode() in map(bytes.strip, self.bodies.get(b"comment", ()))
 
+    @property
+    def media(self) -> str:
+        """The name of the recording, or ""."""
+        return next((body.partition(",")[0].strip() for body in self._texts(b"media")), "")
+
     @cached_property
     def languages(self) -> list[str]:
         return [code for body in self._texts(b"languages") for code in _entries(body.lower())]

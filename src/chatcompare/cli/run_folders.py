@@ -47,14 +47,15 @@ def register(commands: Commands) -> None:
 
 def _review(arguments: argparse.Namespace) -> int:
     from chatcompare.report.comparison_folder import ComparisonFolder
-    from chatcompare.report.page.one_pair import render_pair
+    from chatcompare.report.page.one_pair import is_review_page, render_pair
 
     run = ComparisonFolder(arguments.folder)
     pair = run.find_pair(arguments.pair)
     path = arguments.output or f"review-{pair['pair_id'][:12]}.html"
-    if os.path.exists(path) and not path.lower().endswith((".html", ".htm")):
+    if os.path.lexists(path) and not is_review_page(path):
         raise InputError(
-            f"--output: {printable(path)} exists and is not a page; choose another name"
+            f"{printable(path)} exists and is not a page that review wrote; "
+            "give another name with --output"
         )
     page = render_pair(run, pair)
     os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
@@ -98,6 +99,8 @@ def _prune(arguments: argparse.Namespace) -> int:
         else:
             with pruning(output, arguments.keep) as plan:
                 _announce(plan, "removing", "moving")
+            for note in plan.notes:
+                print(note)
     return 0
 
 

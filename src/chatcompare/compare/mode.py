@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from chatcompare.compare.figures import Counts, Figure, Figures, Formula, Statistic
 from chatcompare.compare.options import Options
+from chatcompare.compare.topics import Topics
 from chatcompare.schemas import Label, Schema
 
 if TYPE_CHECKING:
@@ -80,6 +81,7 @@ class Mode:
     nested_token_keys: Callable[[Mapping[str, Any]], dict[str, Any]] | None = None
 
     view: str | None = None  # The path of a script that fills in the page's `VIEW`.
+    topics: Topics = field(default_factory=Topics)  # The page's figures that lead to examples.
     seconds_per_megabyte: float = 0.02  # A rough cost, to size batches by.
 
     @cached_property

@@ -48,12 +48,21 @@ class _Anchors(NamedTuple):
     is_shared: Bools  # If not, this side has nothing of the other's utterance.
 
 
+class Gathered(NamedTuple):
+    """Passages in the order of their columns."""
+
+    passages: list[Passage]
+    firsts: Ints  # Each one's first index in `chosen`.
+    contexts: tuple[tuple[Ints, Ints], ...]  # For each side, their first tokens and sizes.
+
+
 class _Excerpts(NamedTuple):
     lines: list[int | None]
     times: list[tuple[int, int] | None]
     contexts: list[str]
     chat: list[str]
     places: Places  # For each column, its token's index in the context.
+    spans: tuple[Ints, Ints]  # Each context's first token and size.
 
 
 def written_texts(side: Tokens, tokens: Ints) -> list[str]:
@@ -77,8 +86,12 @@ def gather_passages(
     chosen: Ints,
     texts: Texts,
     changes: Callable[[Places, Places], Sequence[Change]],
+    finish: Callable[[Gathered], None] | None = None,
 ) -> list[list[Passage]]:
-    """Each pair of files' passages, in file order. `changes` describes the `chosen` columns."""
+    """Each pair of files' passages, in file order. `changes` describes the `chosen` columns.
+
+    `finish` may add to the passages.
+    """
     if not len(chosen):
         return [[] for _ in columns.file_bounds[1:]]
     left, right = columns.sides
@@ -99,6 +112,13 @@ def gather_passages(
             slices(list(changes(on_left.places, on_right.places)), bounds),
         )
     )
+    if finish:
+        finish(Gathered(passages, firsts, (on_left.spans, on_right.spans)))
+    shown = [
+        np.where(each.is_shared, each.utterances, NO_TOKEN).take(firsts)
+        for each in (left_anchors, right_anchors)
+    ]
+    _add_parts(columns, passages, shown)
     # By the left file; passages with no place in it come last.
     files = columns.file_bounds.searchsorted(chosen.take(firsts), "right")
     left_utterances = left_anchors.utterances.take(firsts)
@@ -106,6 +126,39 @@ def gather_passages(
         (right_anchors.utterances.take(firsts), left_utterances, left_utterances == NO_TOKEN, files)
     )
     return slices(pick(passages, order), chosen.take(firsts).searchsorted(columns.file_bounds))
+
+
+def _add_parts(columns: Aligned, passages: list[Passage], shown: list[Ints]) -> None:
+    """`shown` has each side's utterance in each passage."""
+    full = where(np.minimum(*columns.tokens) != NO_TOKEN)
+    left, right = (
+        side.utterances.take(tokens.take(full))
+        for side, tokens in zip(columns.sides, columns.tokens, strict=True)
+    )
+    # Each is a pair of utterances with words opposite each other.
+    width = len(columns.sides[1].transcript) + 1
+    links = left * width + right
+    links = links.take(run_bounds(links)[:-1])
+    if len(links) < 2:
+        return
+    utterances = np.divmod(links, width)
+    for here, name in enumerate(("left_parts", "right_parts")):
+        side, there = columns.sides[here], utterances[1 - here]
+        is_same = gaps(there) == 0
+        parts = where(np.append(is_same, False) | np.append(False, is_same))
+        parts = parts[~np.isin(links.take(parts), shown[0] * width + shown[1])]
+        # The first passage of the utterance that is split gets them.
+        owners = np.full(len(columns.sides[1 - here].transcript) + 1, NO_TOKEN)
+        owners[shown[1 - here][::-1]] = np.arange(len(passages))[::-1]
+        parts = parts[owners.take(there.take(parts)) != NO_TOKEN]
+        own, owning = utterances[here].take(parts), owners.take(there.take(parts))
+        lines = side.utterance_lines.take(own).tolist()
+        written = list(zip(lines, written_lines(side.transcript, own), strict=True))
+        runs = run_bounds(owning)
+        for passage, of_passage in zip(
+            pick(passages, owning.take(runs[:-1])), slices(written, runs), strict=True
+        ):
+            setattr(passage, name, (*getattr(passage, name), *of_passage))
 
 
 def _anchors(columns: Aligned, chosen: Ints) -> tuple[_Anchors, _Anchors]:
@@ -163,4 +216,5 @@ def _excerpts(side: Tokens, anchors: _Anchors, bounds: Ints, texts: Texts) -> _E
         list(map(" ".join, slices(words, np.concatenate(([0], sizes.cumsum()))))),
         chat,
         or_none(anchors.tokens - starts.repeat(gaps(bounds)), anchors.tokens == NO_TOKEN),
+        (starts, sizes),
     )

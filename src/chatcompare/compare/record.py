@@ -38,6 +38,7 @@ class PairRecord(Struct):
     )  # JSON Lines, one for each `Passage`.
     tokens: PackedTable | None = None
     for_view: bytes = b""  # JSON.
+    media: list[str] = []
 
     @property
     def unpacked_bytes(self) -> int:
@@ -109,6 +110,7 @@ def record_of(found: Comparison | UnpairableError) -> PairRecord:
     return PairRecord(
         result=found.result,
         warnings=found.warnings,
+        media=found.media,
         speakers=found.speakers,
         counts=add_up(found.speakers) | found.counts,
         labels=found.labels,

@@ -43,7 +43,7 @@ class Change(Struct, gc=False, omit_defaults=True):
     right_value: str | None = None
 
 
-class Passage(Struct, gc=False):
+class Passage(Struct, gc=False, omit_defaults=True):
     """An utterance of each side and the changes between them, for a person to look at."""
 
     left_speaker: str | None
@@ -57,6 +57,12 @@ class Passage(Struct, gc=False):
     left_chat: str  # The main tier as it was written.
     right_chat: str
     changes: Sequence[Change]
+    # Where a side splits the other's utterance: the line and text of each part with no passage.
+    left_parts: tuple[tuple[int, str], ...] = ()
+    right_parts: tuple[tuple[int, str], ...] = ()
+    left_detail: str = ""  # For the mode's view.
+    right_detail: str = ""
+    weight: int = 0  # If passages have weights, a page that lacks room keeps the heaviest.
 
 
 @dataclass
@@ -72,6 +78,7 @@ class Comparison:
     histograms: dict[str, bytes] = field(default_factory=dict)  # Each a packed `Histogram`.
     for_view: dict[str, Any] | None = None  # What the page draws of the pair. Keep it under 15 KB.
     warnings: dict[str, list[CountedWarning]] = field(default_factory=dict)  # Not set by a mode.
+    media: list[str] = field(default_factory=list)  # The names in @Media. Not set by a mode.
 
 
 def add_up(rows: Iterable[SpeakerRow]) -> dict[str, int]:

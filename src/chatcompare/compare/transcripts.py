@@ -23,6 +23,8 @@ def compare_transcripts(
     for file, comparison in enumerate(comparisons):
         if isinstance(comparison, Comparison):
             comparison.counts = comparison.counts | left_out[file]
+            names = (each.headers[file].media for each in (left, right))
+            comparison.media = list(dict.fromkeys(filter(None, names)))
             comparison.warnings = {
                 "left": left.warnings.counted(file),
                 "right": right.warnings.counted(file),

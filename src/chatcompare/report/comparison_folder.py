@@ -108,13 +108,18 @@ class ComparisonFolder:
             return _decode_pair_file(read_bytes(os.path.join(self.path, name))).details
 
     def find_pair(self, wanted: str) -> Pair:
-        """By either file's path or name, or by the start of its id."""
+        """By either file's name, by a path to it from anywhere, or by the start of its id."""
+        known = self._file_at(wanted)
+        on_disk = known if os.path.isfile(wanted) else None
         tests: list[Callable[[StoredPair], bool]] = [
+            lambda pair: on_disk == pair.left_artifact,
+            lambda pair: on_disk == pair.right_artifact,
             lambda pair: wanted == pair.left_artifact,
             lambda pair: wanted == pair.right_artifact,
             lambda pair: len(wanted) >= _SHORTEST_ID_PREFIX and pair.pair_id.startswith(wanted),
             lambda pair: f"/{pair.left_artifact}".endswith((f"/{wanted}", f"/{wanted}.cha")),
             lambda pair: wanted in stems(pair.left_artifact.rpartition("/")[2]),
+            lambda pair: known in (pair.left_artifact, pair.right_artifact),
         ]
         for test in tests:
             match list(filter(test, self.pairs)):
@@ -131,6 +136,28 @@ class ComparisonFolder:
             or "; pairs.csv lists them"
         )
         raise InputError(f"{self.name} has no pair {printable(wanted)}{hint}")
+
+    def _file_at(self, path: str) -> str | None:
+        """The longest name in the report with which the path ends, if that file was paired."""
+        steps = os.path.abspath(path).replace(os.sep, "/").split("/")
+        endings = ["/".join(steps[first:]) for first in range(len(steps))]
+        paired = {name for p in self.pairs for name in (p.left_artifact, p.right_artifact)}
+        with self.reading("report.json"):
+            others = {
+                name: why
+                for key, why in (
+                    ("unpaired_files", "has no partner"),
+                    ("ignored_files", "is ignored"),
+                )
+                for names in self.report[key].values()
+                for name in names
+            }
+        found = next((each for each in endings if each in paired or each in others), None)
+        if found and found not in paired:
+            raise InputError(
+                f"{self.name} has no pair {printable(path)}: that file {others[found]}"
+            )
+        return found
 
 
 def read_declarations(folder: AnyPath) -> tuple[Mode, list[Statistic]]:

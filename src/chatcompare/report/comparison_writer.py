@@ -10,6 +10,7 @@ from chatcompare.report.aggregate import Aggregator
 from chatcompare.report.comparison_tables import write_breakdowns, write_pairs, writing_rows
 from chatcompare.report.gates import judge_gates
 from chatcompare.report.page.comparison import render_run
+from chatcompare.report.page.example_search import Clues
 from chatcompare.report.pair_entry import OpenPair, PairEntry
 from chatcompare.report.report_file import write_pair_file, write_report
 from chatcompare.report.review_file import write_review
@@ -24,7 +25,7 @@ def write_comparison(
     folder: str, mode: Mode, heading: Mapping[str, Any], pairs: Iterable[OpenPair]
 ) -> tuple[dict[str, Any], list[PairEntry]]:
     """Gives report.json without its `pairs`, and the pairs."""
-    aggregator, entries = Aggregator(mode), []
+    aggregator, clues, entries = Aggregator(mode), Clues(mode), []
     for name in ("pairs", "review"):
         os.makedirs(f"{folder}/{name}", exist_ok=True)
     in_summary = heading["options"].get("token_rows") == "csv"
@@ -34,6 +35,7 @@ def write_comparison(
             for pair in some:
                 entries.append(pair.entry)
                 aggregator.add(pair)
+                clues.add(pair)
                 write_pair_file(folder, mode, pair)
                 write_review(folder, mode, pair)
     report = {**heading, "aggregate": with_scope(aggregator.describe(), heading)}
@@ -41,7 +43,7 @@ def write_comparison(
     write_report(folder, report, entries)
     write_pairs(folder, mode, entries)
     write_breakdowns(folder, mode, report["aggregate"])
-    write_bytes(f"{folder}/report.html", render_run(mode, report, entries, folder))
+    write_bytes(f"{folder}/report.html", render_run(mode, report, entries, clues, folder))
     return report, entries
 
 

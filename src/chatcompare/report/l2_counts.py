@@ -76,6 +76,15 @@ def verdict(rate: float | None, gate: float) -> str:
     return NO_DATA if rate is None else PASS if rate >= gate else FAIL
 
 
+def gated_percent(rate: float | None, gate: float, decimals: int) -> str:
+    """With more decimals if rounding would put a rate that fails at its gate."""
+    if rate is None:
+        return NO_DATA
+    while rate < gate and f"{rate:.{decimals}%}" == f"{gate:.{decimals}%}":
+        decimals += 1
+    return f"{rate:.{decimals}%}"
+
+
 class L2Tally:
     """Takes the files in order. Flags are set here, so new word lists need no file read again."""
 

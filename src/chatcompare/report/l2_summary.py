@@ -12,6 +12,7 @@ from chatcompare.report.l2_counts import (
     NO_DATA,
     PAIR_CLEAN_GATE,
     Counts,
+    gated_percent,
     share,
     verdict,
 )
@@ -44,7 +45,7 @@ def headline(summary: L2Summary) -> list[str]:
     lines = [f"{overall.files} files, {overall.words} @s words, {len(summary.pairs)} pairs"]
     if overall.words:
         lines.append(f"Splice rate: {_percent(overall.splice_rate, 1)}")
-        lines.append(f"Heuristic-clean rate: {_percent(overall.clean_rate, 1)}")
+        lines.append(f"Heuristic-clean rate: {gated_percent(overall.clean_rate, CLEAN_GATE, 1)}")
     return lines
 
 
@@ -70,14 +71,14 @@ def _opening(summary: L2Summary) -> str:
     figures = [
         (
             "Dispatch rate",
-            _percent(overall.dispatch_rate, 2),
+            gated_percent(overall.dispatch_rate, DISPATCH_GATE, 2),
             f"at least {DISPATCH_GATE:.0%}",
             dispatch,
         ),
         ("Splice rate", _percent(overall.splice_rate, 2), "", ""),
         (
             "Heuristic-clean rate",
-            _percent(overall.clean_rate, 1),
+            gated_percent(overall.clean_rate, CLEAN_GATE, 1),
             f"at least {CLEAN_GATE:.0%}",
             clean,
         ),
@@ -108,13 +109,13 @@ def _pairs(pairs: dict[str, Counts]) -> str:
                 key,
                 each.files,
                 each.words,
-                _percent(each.dispatch_rate, 2),
+                gated_percent(each.dispatch_rate, DISPATCH_GATE, 2),
                 _percent(each.splice_rate, 1),
             ),
             *(
                 each.statuses[L2XXX],
                 each.statuses[MISSING_MOR],
-                _percent(each.clean_rate, 1),
+                gated_percent(each.clean_rate, PAIR_CLEAN_GATE, 1),
                 each.verdict,
             ),
         )

@@ -1,5 +1,11 @@
 """review/PAIR_ID.json: JSON with one difference a line, so that it can be read in part."""
 
+import os
+import re
+from bisect import bisect_right
+from itertools import accumulate
+from typing import Any
+
 import msgspec
 
 from chatcompare.compare.mode import Mode
@@ -8,6 +14,7 @@ from chatcompare.report.pair_entry import OpenPair
 
 _encode = msgspec.json.Encoder().encode
 _END = b"]}\n"
+_WEIGHT = re.compile(rb',"weight":(\d+)}$')
 
 
 def write_review(folder: str, mode: Mode, pair: OpenPair) -> None:
@@ -20,6 +27,7 @@ def write_review(folder: str, mode: Mode, pair: OpenPair) -> None:
         "subject": mode.subject,
         **(outcome if record.reason else {"outcome": "compared", **record.warnings_by_key()}),
         **({"for_view": msgspec.Raw(record.for_view)} if record.for_view else {}),
+        **({"media": record.media} if record.media else {}),
         "difference_count": (count := lines.count(b"\n")),
     }
     start = _encode(top).removesuffix(b"}") + b',"differences":[\n'
@@ -30,10 +38,48 @@ def write_review(folder: str, mode: Mode, pair: OpenPair) -> None:
 
 
 def read_review(path: str, max_bytes: int) -> bytes:
-    """The file, or valid JSON with as many of its first differences as fit in `max_bytes`."""
+    """The file, or valid JSON with as many of its passages as fit in `max_bytes`.
+
+    They are its first or, if they have weights, its heaviest. Either way they keep their order.
+    """
     with open(path, "rb") as file:
         top = file.readline()
-        rest = file.read(max(max_bytes - len(top), len(_END)))
-    if rest == _END or rest.endswith(b"\n" + _END):
-        return top + rest
-    return top + rest[: rest.rfind(b"\n") + 1].removesuffix(b",\n") + _END
+        room = max(max_bytes - len(top), len(_END))
+        rest = file.read(room)
+        if rest == _END or rest.endswith(b"\n" + _END):
+            return top + rest
+        lines = _whole_lines(rest)
+        if lines and _weight(lines[0]):
+            lines = _heaviest(_whole_lines(rest + file.read()), room)
+    return top + b",\n".join(lines) + _END
+
+
+def review_facts(path: str) -> dict[str, Any]:
+    """The keys that come before the passages."""
+    with open(path, "rb") as file:
+        facts: dict[str, Any] = msgspec.json.decode(file.readline() + _END)
+    return facts
+
+
+def passage_lines(path: str, max_bytes: int) -> list[bytes]:
+    """The JSON of the first passages, up to the one in which `max_bytes` is reached."""
+    with open(path, "rb") as file:
+        file.readline()
+        size = min(max(max_bytes, 0), os.path.getsize(path))
+        return _whole_lines(file.read(size) + file.readline())
+
+
+def _whole_lines(text: bytes) -> list[bytes]:
+    return [line.removesuffix(b",") for line in text.split(b"\n")[:-1] if line.startswith(b"{")]
+
+
+def _weight(line: bytes) -> int:
+    """It is a passage's last field, so the passage need not be decoded."""
+    found = _WEIGHT.search(line, max(len(line) - 40, 0))
+    return int(found[1]) if found else 0
+
+
+def _heaviest(lines: list[bytes], room: int) -> list[bytes]:
+    order = sorted(range(len(lines)), key=lambda at: -_weight(lines[at]))
+    sizes = list(accumulate(len(lines[at]) + 2 for at in order))
+    return [lines[at] for at in sorted(order[: bisect_right(sizes, room)])]

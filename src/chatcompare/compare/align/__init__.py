@@ -4,6 +4,7 @@ import os
 
 from chatcompare.compare.align import figures
 from chatcompare.compare.align.options import AlignOptions
+from chatcompare.compare.align.topics import TOPICS
 from chatcompare.compare.mode import Engine, Mode
 
 
@@ -33,5 +34,6 @@ MODE = Mode(
     summary_token_columns=tuple(figures.SUMMARY_COLUMNS),
     nested_token_keys=figures.nested_token_keys,
     view=os.path.join(os.path.dirname(__file__), "view.js"),
+    topics=TOPICS,
     seconds_per_megabyte=0.04,
 )

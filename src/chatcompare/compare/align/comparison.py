@@ -8,7 +8,13 @@ from chatcompare.arrays import Bools, Ints
 from chatcompare.chat.timing import WordTimes
 from chatcompare.chat.transcript import Transcript
 from chatcompare.compare.align.evidence import passages, tokens
-from chatcompare.compare.align.figures import TIMING_STATES, TOLERANCES_MS
+from chatcompare.compare.align.figures import (
+    HISTOGRAM_REACH_MS,
+    HISTOGRAM_STEP_MS,
+    TIMING_STATES,
+    TOLERANCES_MS,
+    shift_bar,
+)
 from chatcompare.compare.align.options import AlignOptions
 from chatcompare.compare.align.pairing import WordPairs
 from chatcompare.compare.align.times import Shifts
@@ -21,8 +27,6 @@ from chatcompare.compare.sides import Side
 from chatcompare.compare.speakers import SpeakerPair, Speakers
 
 _ENDS = ("start", "end")
-_HISTOGRAM_STEP_MS = 10
-_HISTOGRAM_REACH_MS = 300
 
 
 def compare(
@@ -76,13 +80,10 @@ def compare(
 def describe_pool(pool: Pool) -> dict[str, Any]:
     histograms = pool.histograms
     shifts = Histogram.unpack([histograms["start"].pack(), histograms["end"].pack()])
-    # Each bin is centred on a multiple of the step; the outermost two take all beyond them.
-    reach, step = _HISTOGRAM_REACH_MS, _HISTOGRAM_STEP_MS
-    steps = np.sign(shifts.values) * (
-        (np.minimum(np.abs(shifts.values), reach) + step // 2) // step
-    )
+    reach, step = HISTOGRAM_REACH_MS, HISTOGRAM_STEP_MS
     centres = list(range(-reach, reach + 1, step))
-    counts = np.bincount(steps + reach // step, shifts.times, len(centres)).astype(int).tolist()
+    bars = (shift_bar(shifts.values) + reach) // step
+    counts = np.bincount(bars, shifts.times, len(centres)).astype(int).tolist()
     return {
         **{f"{end}_deltas": histograms[end].absolute().describe() for end in _ENDS},
         **_timing_states(pool.figures),

@@ -13,7 +13,7 @@ from chatcompare.compare.align.figures import TOKEN_COLUMNS
 from chatcompare.compare.align.pairing import WordPairs
 from chatcompare.compare.align.times import STATE_NAMES, Shifts, Times
 from chatcompare.compare.columns import NO_TOKEN, of_tokens
-from chatcompare.compare.passages import Places, gather_passages, written_texts
+from chatcompare.compare.passages import Gathered, Places, gather_passages, written_texts
 from chatcompare.compare.results import Change, Passage
 from chatcompare.compare.token_table import token_tables
 
@@ -95,7 +95,12 @@ def passages(columns: WordPairs, shifts: Shifts, threshold_ms: int) -> list[list
             )
         )
 
-    return gather_passages(columns, chosen, written_texts, changes)
+    def weigh(gathered: Gathered) -> None:
+        largest = np.maximum.reduceat(shifts.deltas_ms.take(chosen, 1).max(0), gathered.firsts)
+        for passage, shift in zip(gathered.passages, largest.tolist(), strict=True):
+            passage.weight = shift + 1
+
+    return gather_passages(columns, chosen, written_texts, changes, weigh)
 
 
 def _change(

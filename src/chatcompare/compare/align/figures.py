@@ -1,16 +1,22 @@
 """What `align` counts, and what follows from the counts."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from chatcompare.compare.figures import Counts, Figures, Rate, Statistic
 from chatcompare.compare.mode import SIDES, Suspect
 from chatcompare.compare.suspects import MIN_WORDS, incomplete, little_in_common
 from chatcompare.schemas import Label, Schema
 
+if TYPE_CHECKING:
+    from chatcompare.arrays import Ints
+
 TIMING_STATES = ("timed", "unaligned", "no_wor_tier", "wor_tier_drifted", "wor_tier_uncorroborated")
 TOLERANCES_MS = (10, 20, 25, 50, 100)
 FAR_APART_MS = 2000
+HISTOGRAM_STEP_MS, HISTOGRAM_REACH_MS = 10, 300
+
+Shift = TypeVar("Shift", int, "Ints")
 
 COUNTS = (
     *("left_words", "right_words", "words_of_either_side"),
@@ -119,6 +125,14 @@ def nested_token_keys(token: Mapping[str, Any]) -> dict[str, Any]:
         return {"state": token[f"{side}_timing_state"], **known}
 
     return {f"{side}_timing": timing(side) for side in SIDES}
+
+
+def shift_bar(shift_ms: Shift) -> Shift:
+    """The centre of its bar of the histogram. The outermost two bars take all beyond them."""
+    step, reach = HISTOGRAM_STEP_MS, HISTOGRAM_REACH_MS
+    size = (abs(shift_ms) + step // 2) // step * step
+    centre: Shift = (size - (size > reach) * (size - reach)) * (1 - 2 * (shift_ms < 0))
+    return centre
 
 
 def describe_size(figures: Figures) -> str:

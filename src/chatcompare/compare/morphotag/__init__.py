@@ -5,6 +5,7 @@ import os
 from chatcompare.compare.mode import Engine, Mode
 from chatcompare.compare.morphotag import figures
 from chatcompare.compare.morphotag.options import MorphotagOptions
+from chatcompare.compare.morphotag.topics import TOPICS
 
 
 def _engine() -> Engine:
@@ -32,5 +33,6 @@ MODE = Mode(
     summary_token_columns=tuple(figures.SUMMARY_COLUMNS),
     nested_token_keys=figures.nested_token_keys,
     view=os.path.join(os.path.dirname(__file__), "view.js"),
+    topics=TOPICS,
     seconds_per_megabyte=0.025,
 )

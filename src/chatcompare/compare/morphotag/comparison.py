@@ -50,7 +50,7 @@ def compare(
         verdicts["relation"].comparable,
         left.tagset.relations.values,
     )
-    evidence = passages(columns, left, right, verdicts)
+    evidence = passages(columns, left, right, verdicts, keys)
     token_tables = tokens(columns, left, right, verdicts, keys)
 
     def comparison(index: int, speakers: Speakers) -> Comparison:

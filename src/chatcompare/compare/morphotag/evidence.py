@@ -15,7 +15,8 @@ from chatcompare.compare.mode import SIDES
 from chatcompare.compare.morphotag.analyses import Analyses
 from chatcompare.compare.morphotag.figures import AXES, TOKEN_COLUMNS
 from chatcompare.compare.morphotag.item_keys import ItemKeys
-from chatcompare.compare.passages import Places, gather_passages, written_texts
+from chatcompare.compare.morphotag.trees import written_trees
+from chatcompare.compare.passages import Gathered, Places, gather_passages, written_texts
 from chatcompare.compare.results import Change, Passage
 from chatcompare.compare.sides import Side
 from chatcompare.compare.token_table import token_tables
@@ -34,11 +35,12 @@ class Verdict(NamedTuple):
     differing: Bools
 
 
-class Analysis(Struct, gc=False):
+class Analysis(Struct, gc=False, omit_defaults=True):
     state: str
     mor: str | None
     relation: str | None
     heads: list[str] | None  # Each chunk's head word; "" at the root.
+    pos: str | None = None  # Only where the sides differ in it.
 
     def __str__(self) -> str:
         if self.heads is None:
@@ -100,7 +102,7 @@ def _values(side: Side, analyses: Analyses, keys: ItemKeys) -> tables.Table:
 
 
 def passages(
-    columns: Columns, left: Analyses, right: Analyses, verdicts: dict[str, Verdict]
+    columns: Columns, left: Analyses, right: Analyses, verdicts: dict[str, Verdict], keys: ItemKeys
 ) -> list[list[Passage]]:
     # A missing or unusable tier is shown once, at its utterance's first word.
     untagged = (left.states != right.states) | (left.states == Annotation.MISALIGNED)
@@ -110,6 +112,26 @@ def passages(
     codes = np.packbits([verdicts[axis].differing for axis in AXES], axis=0, bitorder="little")[0]
     chosen = where((codes != 0) | (untagged & is_first))
 
+    def analyses(side: Analyses) -> list[Analysis]:
+        found = list(_analyses(side, chosen))
+        at = where(verdicts["pos"].differing.take(chosen))
+        numbers = look_up(keys.by_axis["pos"], side.items.take(chosen.take(at)))
+        for each, pos in zip(
+            pick(found, at), pick(keys.labels["pos"].values, numbers), strict=True
+        ):
+            each.pos = pos
+        return found
+
+    def add_trees(gathered: Gathered) -> None:
+        differs = verdicts["labelled_attachment"].differing.take(chosen)
+        at = where(np.logical_or.reduceat(differs, gathered.firsts))
+        on_left, on_right = (
+            written_trees(side, starts.take(at), sizes.take(at))
+            for side, (starts, sizes) in zip((left, right), gathered.contexts, strict=True)
+        )
+        for passage, *trees in zip(pick(gathered.passages, at), on_left, on_right, strict=True):
+            passage.left_detail, passage.right_detail = trees
+
     def changes(left_at: Places, right_at: Places) -> list[TagChange]:
         return list(
             map(
@@ -118,11 +140,11 @@ def passages(
                 zip(left_at, right_at, strict=True),
                 _texts(columns.sides[0], columns.left.take(chosen)),
                 _texts(columns.sides[1], columns.right.take(chosen)),
-                zip(_analyses(left, chosen), _analyses(right, chosen), strict=True),
+                zip(analyses(left), analyses(right), strict=True),
             )
         )
 
-    return gather_passages(columns, chosen, written_texts, changes)
+    return gather_passages(columns, chosen, written_texts, changes, add_trees)
 
 
 def _change(

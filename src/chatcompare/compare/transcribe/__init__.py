@@ -5,6 +5,7 @@ import os
 from chatcompare.compare.mode import Engine, Mode
 from chatcompare.compare.transcribe import figures
 from chatcompare.compare.transcribe.options import TranscribeOptions
+from chatcompare.compare.transcribe.topics import TOPICS
 
 
 def _engine() -> Engine:
@@ -30,5 +31,6 @@ MODE = Mode(
     suspect=figures.suspect,
     speaker_columns=figures.SPEAKER_COLUMNS,
     view=os.path.join(os.path.dirname(__file__), "view.js"),
+    topics=TOPICS,
     seconds_per_megabyte=0.01,
 )

@@ -42,11 +42,12 @@ def _write(report: L2Report, run: Run, records: Iterator[Record], folder: str) -
     from chatcompare.report.l2_summary import L2Summary, headline, summary_markdown
     from chatcompare.report.l2_tables import FileWords, write_pair_table, writing_words
     from chatcompare.report.page.l2 import render_l2
+    from chatcompare.report.page.l2_words import WordSample
 
     tally = L2Tally(
         {language: frozenset(words) for language, words in report.function_words.items()}
     )
-    unreadable, warnings = [], []
+    unreadable, warnings, sample = [], [], WordSample()
     with writing_words(folder) as add_words:
         for item, record in zip(run.items, records, strict=True):
             name, result = item.sources[0].name, _decode(record)
@@ -57,7 +58,9 @@ def _write(report: L2Report, run: Run, records: Iterator[Record], folder: str) -
                 warnings.append(f"{name}: {WARNINGS[MISSING_END]}")
             declared = ",".join(sorted(set(result.languages))) or _NO_LANGUAGE
             pair_key = report.pair_keys.get(name, declared)
-            add_words(FileWords(name, pair_key, result.words, tally.add(pair_key, result)))
+            words = FileWords(name, pair_key, result.words, tally.add(pair_key, result))
+            add_words(words)
+            sample.add(words)
 
     left_out = [*report.missing, *unreadable]
     summary = L2Summary(
@@ -72,7 +75,7 @@ def _write(report: L2Report, run: Run, records: Iterator[Record], folder: str) -
     )
     write_pair_table(folder, summary.pairs)
     write_bytes(f"{folder}/summary.md", summary_markdown(summary).encode())
-    write_bytes(f"{folder}/report.html", render_l2(summary, folder))
+    write_bytes(f"{folder}/report.html", render_l2(summary, sample))
 
     problems = some([f"warning: {each}" for each in warnings], "files without @End", "summary.md")
     if report.unlisted:

@@ -12,8 +12,9 @@ from chatcompare.report.page.embedding import clipped, embedded
 
 PLAIN_ROWS = 25
 
+_LONGEST_NOTE = 5000
 _ASSETS = os.path.join(os.path.dirname(__file__), "assets")
-_SHARED_SCRIPTS = ("dom.js", "format.js", "table.js", "charts.js")
+_SHARED_SCRIPTS = ("dom.js", "format.js", "address.js", "list.js", "table.js", "charts.js")
 
 
 class Card(NamedTuple):
@@ -29,6 +30,7 @@ class Summary(NamedTuple):
     cards: Sequence[Card]
     note: str
     plain_table: Sequence[Sequence[str]]  # With its headings. The scripts replace it.
+    gates: Sequence[tuple[str, bool]] = ()  # Each as a sentence, and whether it passed.
 
 
 def document(summary: Summary, scripts: tuple[str, ...], data: object) -> bytes:
@@ -41,7 +43,8 @@ def document(summary: Summary, scripts: tuple[str, ...], data: object) -> bytes:
         title=_text(summary.title),
         subtitle=_text(summary.subtitle),
         cards="".join(map(_card, summary.cards)),
-        note=_text(summary.note),
+        gates="".join(_gate(*each) for each in summary.gates[:PLAIN_ROWS]),
+        note=escape(clipped(summary.note, _LONGEST_NOTE)),
         plain_table=table(summary.plain_table),
     )
     return b"".join(
@@ -85,6 +88,10 @@ def _card(card: Card) -> str:
         f'<div class="card"><dt>{label}</dt><dd class="value">{value}</dd>'
         f'<dd class="beside">{beside}</dd><dd class="meaning">{meaning}</dd></div>\n'
     )
+
+
+def _gate(text: str, has_passed: bool) -> str:
+    return f'<p class="gate {"passed" if has_passed else "notice"}">{_text(text)}</p>\n'
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:

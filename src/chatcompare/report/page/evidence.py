@@ -12,7 +12,7 @@ from chatcompare.report.review_file import read_review
 
 ID_LENGTH = 16
 
-_EVIDENCE_BYTES = 4_000_000
+_EVIDENCE_BYTES = 3_400_000
 _MOST_PAIRS = 300
 _LEAST_SHARE = 24_000  # Less would show too little of a pair to be of use.
 

@@ -3,8 +3,6 @@
 import os
 from itertools import islice
 
-from msgspec import Raw
-
 from chatcompare.evaluate.l2.flags import FLAGS
 from chatcompare.evaluate.l2.results import OUTCOMES
 from chatcompare.report.l2_counts import (
@@ -12,15 +10,17 @@ from chatcompare.report.l2_counts import (
     DISPATCH_GATE,
     PAIR_CLEAN_GATE,
     Counts,
+    gated_percent,
     verdict,
 )
 from chatcompare.report.l2_summary import L2Summary
 from chatcompare.report.page.document import PLAIN_ROWS, Card, Summary, document
-from chatcompare.report.page.embedding import embedded, listing
+from chatcompare.report.page.embedding import listing
+from chatcompare.report.page.l2_words import WordSample
 from chatcompare.report.values import format_value
-from chatcompare.table_files import FORMULA
 
-_WORD_BYTES = 2_000_000
+_FLAGGED_BYTES = 2_000_000
+_CLEAN_BYTES = 500_000
 _PAIR_BYTES = 2_000_000
 _LIST_BYTES = 300_000
 
@@ -36,9 +36,9 @@ MEANINGS = {
 }
 
 
-def render_l2(summary: L2Summary, folder: str) -> bytes:
-    """`folder` already holds per-word.csv and flagged.csv."""
+def render_l2(summary: L2Summary, words: WordSample) -> bytes:
     overall, pairs = summary.overall, summary.pairs
+    flagged = overall.words - overall.clean
     lists = {
         "left_out": _without_folder(summary.left_out, summary.eval_set),
         "warnings": summary.warnings,
@@ -47,14 +47,12 @@ def render_l2(summary: L2Summary, folder: str) -> bytes:
     data = {
         "gates": {"dispatch": DISPATCH_GATE, "clean": PAIR_CLEAN_GATE},
         "words": overall.words,
-        "clean": overall.clean,
         "flags": [(flag, overall.flags[flag], MEANINGS[flag]) for flag in FLAGS],
         "outcomes": [(each, overall.outcomes[each], MEANINGS[each]) for each in OUTCOMES],
         "pairs": listing((_pair(*each) for each in pairs.items()), len(pairs), _PAIR_BYTES),
         **{name: listing(lines, len(lines), _LIST_BYTES) for name, lines in lists.items()},
-        "formula": FORMULA,
-        "flagged_csv": _start_of(f"{folder}/flagged.csv"),
-        "per_word_csv": _start_of(f"{folder}/per-word.csv"),
+        "flagged": listing(words.in_turns(flagged=True), flagged, _FLAGGED_BYTES),
+        "other": listing(words.in_turns(flagged=False), overall.clean, _CLEAN_BYTES),
     }
     sizes = {
         "Files": overall.files,
@@ -66,8 +64,8 @@ def render_l2(summary: L2Summary, folder: str) -> bytes:
         (
             key,
             f"{each.words:,}",
-            _percent(each.dispatch_rate),
-            _percent(each.clean_rate),
+            _percent(each.dispatch_rate, DISPATCH_GATE),
+            _percent(each.clean_rate, PAIR_CLEAN_GATE),
             each.verdict,
         )
         for key, each in islice(pairs.items(), PLAIN_ROWS)
@@ -85,7 +83,7 @@ def render_l2(summary: L2Summary, folder: str) -> bytes:
 def _cards(overall: Counts) -> list[Card]:
     def card(label: str, rate: float | None, gate: float | None, meaning: str) -> Card:
         beside = f"{verdict(rate, gate)}: the gate is {gate:.0%}" if gate else ""
-        return Card(label, _percent(rate), beside, meaning)
+        return Card(label, _percent(rate, gate), beside, meaning)
 
     return [
         card(
@@ -105,13 +103,19 @@ def _cards(overall: Counts) -> list[Card]:
     ]
 
 
-def _percent(rate: float | None) -> str:
-    return format_value(rate, "rate")
+def _percent(rate: float | None, gate: float | None) -> str:
+    text = format_value(rate, "rate")
+    return gated_percent(rate, gate, 2) if gate and text == format_value(gate, "rate") else text
 
 
 def _pair(key: str, counts: Counts) -> dict[str, object]:
     shown = ("files", "words", "dispatch_rate", "splice_rate", "clean_rate", "anomaly_rate")
-    return {"key": key} | {name: getattr(counts, name) for name in (*shown, "top_pos", "verdict")}
+    return {
+        "key": key,
+        **{name: getattr(counts, name) for name in (*shown, "top_pos", "verdict")},
+        "dispatch_rate_text": _percent(counts.dispatch_rate, DISPATCH_GATE),
+        "clean_rate_text": _percent(counts.clean_rate, PAIR_CLEAN_GATE),
+    }
 
 
 def _without_folder(messages: list[str], eval_set: str | None) -> list[str]:
@@ -123,12 +127,3 @@ def _without_folder(messages: list[str], eval_set: str | None) -> list[str]:
         name + each.removeprefix(eval_set) if each.startswith(f"{eval_set}:") else each
         for each in messages
     ]
-
-
-def _start_of(path: str) -> Raw:
-    """As a JSON string. The page parses it, and drops a last row that is cut short."""
-    with open(path, "rb") as file:
-        start = file.read(_WORD_BYTES)
-    while len(text := embedded(start.decode(errors="ignore"))) > 2 * _WORD_BYTES:
-        start = start[: len(start) // 2]
-    return Raw(text)

@@ -4,11 +4,12 @@ const percent = (fraction) => `${100 * fraction}%`;
 const tooltip = (text) => svg("title", {}, text);
 const chart = (content, caption) => el("figure", {}, content, el("figcaption", {}, caption));
 
-/** Rates as rows of `{label, value, noted}`, with a dashed line at `reference`. */
-function barChart(rows, { reference, top, caption }) {
-  top ??= Math.max(reference ?? 0, ...rows.map((row) => row.value)) || 1;
-  const x = percent(reference / top);
-  const line = ({ label, value, noted }) => [
+/** Rows of `{label, value, noted, text}`, with a dashed line at `reference`. */
+function barChart(rows, { reference, top, unit, caption }) {
+  const sizes = [reference ?? 0, ...rows.map((row) => row.value)].map(Math.abs);
+  top = Math.max(top ?? 0, ...sizes) || 1;
+  const x = percent(Math.abs(reference) / top);
+  const line = ({ label, value, noted, text = formatValue(value, unit) }) => [
     el("span", { class: "label" }, label),
     svg(
       "svg",
@@ -17,12 +18,12 @@ function barChart(rows, { reference, top, caption }) {
       svg("rect", {
         class: noted ? "bar noted" : "bar",
         y: 5,
-        width: percent(value / top),
+        width: percent(Math.abs(value) / top),
         height: 14,
       }),
       reference != null && svg("line", { class: "reference", x1: x, x2: x, y1: 0, y2: 24 }),
     ),
-    el("span", { class: "number" }, noted && [tag(noted), " "], formatValue(value)),
+    el("span", { class: "number" }, noted && [tag(noted), " "], text),
   ];
   return chart(el("div", { class: "bars" }, rows.map(line)), caption);
 }
@@ -34,7 +35,7 @@ function ticks(highest, leastStep) {
   return Array.from({ length: Math.max(Math.ceil(highest / step), 1) + 1 }, (_, at) => at * step);
 }
 
-/** Upright bars of `{value, title, label, noted}`; a `label` goes under its bar. */
+/** Upright bars of `{value, title, label, noted, href}`; a `label` goes under its bar. */
 function columnChart(bars, { tick, leastStep, reference, caption }) {
   const height = 190;
   const levels = ticks(Math.max(...bars.map((bar) => bar.value)), leastStep);
@@ -45,19 +46,18 @@ function columnChart(bars, { tick, leastStep, reference, caption }) {
     across("grid", value),
     svg("text", { x: -6, y: y(value) + 4, "text-anchor": "end" }, tick(value)),
   ];
-  const column = ({ value, title, label, noted }, at) => {
+  const column = ({ value, title, label, noted, href }, at) => {
     const size = value && Math.max(height - y(value), 1);
+    const place = { x: percent((at + 0.08) / bars.length), width: percent(0.84 / bars.length) };
+    const bar = { ...place, class: noted ? "bar noted" : "bar", y: height - size, height: size };
     return [
       svg(
-        "rect",
-        {
-          class: noted ? "bar noted" : "bar",
-          y: height - size,
-          height: size,
-          x: percent((at + 0.08) / bars.length),
-          width: percent(0.84 / bars.length),
-        },
+        href ? "a" : "g",
+        { href, "aria-label": href && title },
         tooltip(title),
+        // A low bar would be too small to click.
+        href && svg("rect", { ...place, class: "target", height }),
+        svg("rect", bar),
       ),
       label &&
         svg(
@@ -69,7 +69,7 @@ function columnChart(bars, { tick, leastStep, reference, caption }) {
   };
   const plot = svg(
     "svg",
-    { width: "100%", height: height + 26, role: "img", "aria-label": caption },
+    { width: "100%", height: height + 26, role: "group", "aria-label": caption },
     levels.map(level),
     bars.map(column),
     reference != null && across("reference", reference),
@@ -77,21 +77,26 @@ function columnChart(bars, { tick, leastStep, reference, caption }) {
   return chart(el("div", { class: "plot" }, plot), caption);
 }
 
-/** `counts[row][column]`, shaded by the share of the row. The first `tags` labels are single tags. */
-function matrixChart(labels, counts, tags, caption) {
+/**
+ * `counts[row][column]`, shaded by the share of the row. The first `tags` labels are single tags.
+ * `hrefOf(row, column)` is where a cell leads, if anywhere.
+ */
+function matrixChart(labels, counts, { tags, corner, hrefOf, describe, caption }) {
   const [width, height, left, top] = [44, 25, 125, 100];
   const short = (text) => ([...text].length > 14 ? `${[...text].slice(0, 13).join("")}…` : text);
   const compact = new Intl.NumberFormat("en-US", { notation: "compact" });
   const cell = (times, row, column) => {
     const box = { x: left + column * width, y: top + row * height, width, height };
     const strength = 0.12 + 0.7 * Math.sqrt(times / sum(counts[row]));
+    const href = times > 0 && hrefOf(row, column);
+    const title = `${describe(labels[row], labels[column])}: ${count(times)}`;
     return [
-      svg("rect", { ...box, class: "frame" }),
+      svg("rect", { ...box, class: row === column && row < tags ? "diagonal" : "frame" }),
       times > 0 &&
         svg(
-          "g",
-          {},
-          tooltip(`Left ${labels[row]}, right ${labels[column]}: ${count(times)}`),
+          href ? "a" : "g",
+          { href, "aria-label": href && title },
+          tooltip(title),
           svg("rect", {
             ...box,
             class: row === column && row < tags ? "agrees" : "differs",
@@ -105,22 +110,11 @@ function matrixChart(labels, counts, tags, caption) {
         ),
     ];
   };
-  const axes = (label, at) => [
-    svg(
-      "text",
+  const axes = (label, at) =>
+    [
       { x: left - 6, y: top + at * height + 17, "text-anchor": "end" },
-      tooltip(label),
-      short(label),
-    ),
-    svg(
-      "text",
       { transform: `translate(${left + (at + 0.5) * width} ${top - 6}) rotate(-50)` },
-      tooltip(label),
-      short(label),
-    ),
-    at < tags &&
-      svg("rect", { class: "diagonal", x: left + at * width, y: top + at * height, width, height }),
-  ];
+    ].map((place) => svg("text", place, tooltip(label), short(label)));
   const size = {
     width: left + labels.length * width + 50,
     height: top + labels.length * height + 4,
@@ -130,17 +124,19 @@ function matrixChart(labels, counts, tags, caption) {
     {
       ...size,
       viewBox: `0 0 ${size.width} ${size.height}`,
-      class: "matrix",
-      role: "img",
+      class: "matrix fitted",
+      role: "group",
       "aria-label": caption,
     },
-    svg(
-      "text",
-      { x: left - 6, y: top - 8, "text-anchor": "end", "font-weight": 700 },
-      "Left ↓  Right →",
+    corner.map((text, at) =>
+      svg(
+        "text",
+        { x: left - 6, y: top - 8 - 16 * at, "text-anchor": "end", "font-weight": 700 },
+        `${short(text)} ${"↓→"[at]}`,
+      ),
     ),
     counts.map((line, row) => line.map((times, column) => cell(times, row, column))),
     labels.map(axes),
   );
-  return chart(el("div", { class: "scroll" }, plot), caption);
+  return chart(plot, caption);
 }

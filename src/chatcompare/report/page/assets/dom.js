@@ -29,6 +29,9 @@ const notice = (...children) => el("div", { class: "notice" }, children);
 const tag = (text, quiet) => el("span", { class: quiet ? "tag quiet" : "tag" }, text);
 const part = (title, ...children) => el("div", {}, el("h3", {}, title), children);
 const columns = (...children) => el("div", { class: "columns" }, children);
+const state = (text) => el("i", { class: "muted" }, text);
+const markedIf = (differs, content) => (differs ? el("mark", {}, content) : content);
+const folded = (title, ...children) => el("details", {}, el("summary", {}, title), children);
 const section = (id, title, ...children) => el("section", { id }, el("h2", {}, title), children);
 
 function figures(entries) {
@@ -37,7 +40,7 @@ function figures(entries) {
 }
 
 function copyable(text) {
-  const block = el("pre", { tabindex: 0 }, text);
+  const block = el("pre", {}, text);
   const button = el("button", { "aria-live": "polite", click: copy }, "Copy");
   async function copy() {
     getSelection().selectAllChildren(block);

@@ -3,7 +3,7 @@
 const count = (number) => number.toLocaleString("en-US");
 const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 const spaced = (name) => name.replaceAll("_", " ");
-const capital = (text) => text[0].toUpperCase() + text.slice(1);
+const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 const signed = (number) => (number > 0 ? "+" : number < 0 ? "−" : "") + count(Math.abs(number));
 
@@ -17,6 +17,7 @@ function fixed(number, digits) {
 function formatValue(value, unit = "rate") {
   if (value == null) return "–";
   if (unit === "ms") return `${fixed(value, 1)} ms`;
+  if (unit === "number") return fixed(value, 3);
   if (value > 0 && value < 0.00005) return "<0.01%";
   if (value >= 0.99995 && value < 1) return ">99.99%";
   return `${fixed(value * 100, 2)}%`;

@@ -1,23 +1,46 @@
 // Starts the page of an L2 evaluation.
 
 const CHARTED_PAIRS = 20;
-const GUARD = new RegExp(`^'(?=${DATA.formula})`);
 
-/** Rows as objects. A last row that was cut short is dropped. */
-function parseCsv(text) {
-  const rows = [];
-  let row = [];
-  for (const [, quoted, bare, end] of text.matchAll(
-    /(?:"([^"]*(?:""[^"]*)*)"|([^",\n]*))([,\n])/gy,
-  )) {
-    row.push((bare ?? quoted.replaceAll('""', '"')).replace(GUARD, ""));
-    if (end === "\n") {
-      rows.push(row);
-      row = [];
-    }
-  }
-  const names = rows.shift();
-  return rows.map((cells) => Object.fromEntries(names.map((name, at) => [name, cells[at]])));
+function wordOf([file, pair, flags, [tagging, line, speaker]]) {
+  const [language, surface, item, , , , relation] = tagging;
+  return { file, pair, flags, line, speaker, language, surface, item, relation };
+}
+
+const inFileOrder = (a, b) => COLLATOR.compare(a.file, b.file) || a.line - b.line;
+const WORDS = {
+  flagged: DATA.flagged.items.map(wordOf).sort(inFileOrder),
+  other: DATA.other.items.map(wordOf).sort(inFileOrder),
+};
+// The language pairs and flags, alone and together, of which each section has words.
+const SHOWN = new Set(
+  Object.entries(WORDS).flatMap(([id, words]) =>
+    words.flatMap(({ pair, flags }) =>
+      ["", ...flags].flatMap((flag) => [pair, ""].map((key) => [id, key, flag].join("\t"))),
+    ),
+  ),
+);
+
+/** Leads to a section's words of a language pair, with a flag, or both, if the page has any. */
+function wordsLink(id, pair, flag, content) {
+  const href = fragment({ [id]: "", [`${id}.pair`]: pair, [`${id}.filter`]: flag });
+  return SHOWN.has([id, pair, flag].join("\t")) ? el("a", { href }, content) : content;
+}
+
+// The flag of the words that lower each rate. Any flag lowers the clean rate.
+const GATED = { dispatch_rate: "L2Xxx", clean_rate: "" };
+
+function verdictLink(pair) {
+  const id = pair.clean_rate < 1 ? "flagged" : "other";
+  const onlyDispatch = pair.verdict === "FAIL" && pair.clean_rate >= DATA.gates.clean;
+  const verdict = tag(pair.verdict, pair.verdict !== "FAIL");
+  return wordsLink(id, pair.key, onlyDispatch ? GATED.dispatch_rate : "", verdict);
+}
+
+function pairRateColumn([key, label]) {
+  const value = (pair) => pair[key];
+  const link = (pair) => wordsLink("flagged", pair.key, GATED[key], pair[`${key}_text`]);
+  return key in GATED ? numberColumn(label, value, link) : rateColumn(label, value);
 }
 
 function gateChart(title, key, gate) {
@@ -27,8 +50,9 @@ function gateChart(title, key, gate) {
   const bars = rated
     .slice(0, CHARTED_PAIRS)
     .map((pair) => ({
-      label: own(pair.key),
+      label: wordsLink("flagged", pair.key, GATED[key], own(pair.key)),
       value: pair[key],
+      text: pair[`${key}_text`],
       noted: pair[key] < gate && "below",
     }));
   const lowest = rated.length > bars.length ? ` These are the lowest ${bars.length}.` : "";
@@ -64,14 +88,10 @@ function languagePairSection() {
     dataTable(
       [
         textColumn("Pair", (pair) => pair.key),
-        shortColumn(
-          "Verdict",
-          (pair) => pair.verdict,
-          (pair) => tag(pair.verdict, pair.verdict !== "FAIL"),
-        ),
+        shortColumn("Verdict", (pair) => pair.verdict, verdictLink),
         numberColumn("Files", (pair) => pair.files),
         numberColumn("@s words", (pair) => pair.words),
-        ...Object.entries(rates).map(([key, label]) => rateColumn(label, (pair) => pair[key])),
+        ...Object.entries(rates).map(pairRateColumn),
         textColumn("Commonest POS", (pair) => pair.top_pos),
       ],
       DATA.pairs.items,
@@ -83,7 +103,7 @@ function languagePairSection() {
 function countTable(what, noun, rows, total) {
   return plainTable(
     [
-      shortColumn(what, ([name]) => spaced(name)),
+      shortColumn(what, null, ([name]) => wordsLink("flagged", "", name, spaced(name))),
       textColumn("Meaning", ([, , meaning]) => meaning),
       numberColumn(noun, ([, times]) => times),
       rateColumn("Share", ([, times]) => share(times, total)),
@@ -92,18 +112,21 @@ function countTable(what, noun, rows, total) {
   );
 }
 
-function wordSection(id, title, words, total, file) {
-  const flagsOf = (word) => word.flags.split(";");
+function wordSection(id, title, file) {
+  const filters = [
+    { name: "pair", all: "language pairs", kinds: (word) => [word.pair] },
+    { name: "filter", all: "flags", kinds: (word) => word.flags },
+  ];
   const table = [
     textColumn("File", (word) => word.file),
     numberColumn(
       "Line",
-      (word) => Number(word.line),
+      (word) => word.line,
       (word) => word.line,
     ),
     shortColumn("Speaker", (word) => word.speaker),
-    shortColumn("Pair", (word) => word.pair_key),
-    shortColumn("Language", (word) => word.effective_lang),
+    shortColumn("Pair", (word) => word.pair),
+    shortColumn("Language", (word) => word.language),
     textColumn(
       "Word",
       (word) => word.surface,
@@ -111,19 +134,19 @@ function wordSection(id, title, words, total, file) {
     ),
     textColumn(
       "%mor",
-      (word) => word.mor_item,
-      (word) => code(word.mor_item),
+      (word) => word.item,
+      (word) => code(word.item),
     ),
-    shortColumn("Relation", (word) => word.gra_deprel),
-    id === "flagged" && shortColumn("Flags", (word) => flagsOf(word).join(", ")),
+    shortColumn("Relation", (word) => word.relation),
+    id === "flagged" && shortColumn("Flags", (word) => word.flags.join(", ")),
   ].filter(Boolean);
   return (
-    total > 0 &&
+    DATA[id].total > 0 &&
     section(
       id,
       title,
-      omitted({ items: words, total }, `${title.toLowerCase()}, in file order`, file),
-      dataTable(table, words, { noun: "words", kinds: id === "flagged" ? flagsOf : null }),
+      omitted(DATA[id], `${title.toLowerCase()}, shared among the language pairs and flags`, file),
+      dataTable(table, WORDS[id], { noun: "words", key: id, filters }),
     )
   );
 }
@@ -156,18 +179,11 @@ showSections([
     ),
   ),
   leftOutSection(),
-  wordSection(
-    "flagged",
-    "Flagged words",
-    parseCsv(DATA.flagged_csv),
-    DATA.words - DATA.clean,
-    "flagged.csv",
-  ),
-  wordSection(
-    "other",
-    "Other words",
-    parseCsv(DATA.per_word_csv).filter((word) => !word.flags),
-    DATA.clean,
-    "per-word.csv",
-  ),
+  wordSection("flagged", "Flagged words", "flagged.csv"),
+  wordSection("other", "Other words", "per-word.csv"),
 ]);
+addEventListener("hashchange", () => {
+  listsInView().forEach((list) => list.follow());
+  showSection();
+});
+showSection();

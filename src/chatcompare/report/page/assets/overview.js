@@ -2,45 +2,47 @@
 
 const LEAD = HEADLINE[0];
 const DIVERGENT_FIRST = LEAD.is_agreement ? 1 : -1;
-const SIZE = MODE.row_counts[0];
+const SIZE = MODE.row_figures[0];
 const CHARTED_PAIRS = 15;
 
-const pairLink = (id, name) => el("a", { href: `#pair=${id}` }, own(name));
 const statusOf = (pair) =>
   pair.reason
     ? "unpairable"
     : pair.heldOut
       ? "held out"
       : pair.suspect
-        ? `looks ${pair.suspect.kind}`
+        ? `suspect: ${spaced(pair.suspect.kind)}`
         : "included";
 
-function rateOf(rate, counts) {
-  if (!counts) return null;
-  const [some, all] = [rate.numerator, rate.denominator].map(
-    (name) => counts[MODE.row_counts.indexOf(name)],
-  );
+/** A pair's row has the counts of a ratio, which are shorter than its value. */
+function rateOf(rate, row) {
+  if (!row) return null;
+  const figure = (name) => row[MODE.row_figures.indexOf(name)];
+  if (!rate.numerator) return figure(rate.key);
+  const [some, all] = [figure(rate.numerator), figure(rate.denominator)];
   return share(rate.complement ? all - some : some, all);
 }
 
 function firstLook(pairs) {
   const passagesOf = (pair) => DATA.evidence[pair.id]?.review.differences ?? [];
   const candidates = pairs.filter((pair) => !pair.heldOut && passagesOf(pair).length);
-  const pair = candidates.find((each) => !each.suspect) ?? candidates[0];
-  if (!pair) return null;
-  const { outcome, review } = DATA.evidence[pair.id];
-  const shown = review.differences.slice(0, VIEW.cell ? 2 : 3);
+  const files = candidates.find((each) => !each.suspect) ?? candidates[0];
+  if (!files) return null;
+  const { outcome, review } = DATA.evidence[files.id];
+  const pair = { ...files, ...review, unit: outcome.result.totals.unit };
+  const groups = groupedPassages(review.differences);
+  const short = groups.filter((group) => group.length < 3);
+  const shown = (short.length ? short : groups).slice(0, VIEW.cell ? 1 : 2);
   return section(
     "first-look",
     "A first look",
     muted(
-      shown.length < review.difference_count && `The first ${shown.length} of `,
-      `${plural(review.difference_count, "passage")} in `,
+      `From the ${plural(review.difference_count, "passage")} of `,
       pairLink(pair.id, pair.left),
       ", one of the most divergent pairs.",
     ),
     legend(),
-    shown.map((passage) => passageView(passage, outcome.result.totals.unit)),
+    shown.map((group) => passageCard(group, pair, passageLink(pair, group[0]))),
   );
 }
 
@@ -52,7 +54,7 @@ function suspectSection() {
       "suspects",
       "Suspect pairs",
       notice(
-        `${plural(suspects.total, "pair")} may be incomplete or mispaired, and can move the figures a long way. `,
+        `${plural(suspects.total, "pair")} may not be comparable as given, and can move the figures a long way. `,
         "Nothing is dropped unless you hold it out.",
       ),
       omitted(suspects, "suspect pairs", "report.json"),
@@ -63,18 +65,19 @@ function suspectSection() {
             (each) => each.left_artifact,
             (each) => pairLink(shortId(each.pair_id), each.left_artifact),
           ),
-          shortColumn("Looks", (each) => each.kind),
+          shortColumn("Trouble", (each) => spaced(each.kind)),
           textColumn("Because", (each) => each.detail),
         ],
         suspects.items,
-        { noun: "suspect pairs", size: 10 },
+        { noun: "suspect pairs", key: "suspects", size: 10 },
       ),
-      muted(
-        "To hold them out, add these lines to the end of the plan. For two bare folders, the flag is ",
-        code("--hold-out FILE=REASON"),
-        ".",
+      remedies(suspects.items.map((each) => each.kind)),
+      el(
+        "div",
+        { class: "hold-out" },
+        el("p", {}, "To hold these pairs out of the pooled figures:"),
+        holdOutAdvice(suspects.items.map((each) => [each.left_artifact, suspectReason(each)])),
       ),
-      copyable(suspects.items.map((each) => each.plan_lines).join("\n")),
     )
   );
 }
@@ -82,9 +85,9 @@ function suspectSection() {
 function rateCharts(pairs) {
   const { points, total } = DATA.curve;
   if (total < 2) return null;
-  const reference = POOLED[LEAD.key];
+  const [reference, unit] = [POOLED[LEAD.key], LEAD.unit];
   const bars = pairs
-    .map((pair) => ({ pair, value: rateOf(LEAD, pair.counts) }))
+    .map((pair) => ({ pair, value: rateOf(LEAD, pair.row) }))
     .filter(({ pair, value }) => !pair.heldOut && value != null)
     .sort((a, b) => DIVERGENT_FIRST * (a.value - b.value))
     .slice(0, CHARTED_PAIRS)
@@ -93,19 +96,19 @@ function rateCharts(pairs) {
       value,
       noted: pair.suspect && "suspect",
     }));
-  const dashes = `The dashed line is the pooled ${formatValue(reference)}.`;
+  const dashes = `The dashed line is the pooled ${formatValue(reference, unit)}.`;
   const spread = POOLED[`${LEAD.name}_spread`];
   const curve = () =>
     columnChart(
       points.map(([rank, value], at) => ({
-        value,
-        title: `Rank ${count(rank)}: ${formatValue(value)}`,
+        value: Math.abs(value),
+        title: `Rank ${count(rank)}: ${formatValue(value, unit)}`,
         label: [0, points.length >> 1, points.length - 1].includes(at) && count(rank),
       })),
       {
-        reference,
+        reference: reference && Math.abs(reference),
         leastStep: 0.0001,
-        tick: (value) => `${+(100 * value).toFixed(2)}%`,
+        tick: (value) => (unit === "rate" ? `${+(100 * value).toFixed(2)}%` : count(value)),
         caption: `The most divergent pair is first. ${dashes}`,
       },
     );
@@ -113,15 +116,15 @@ function rateCharts(pairs) {
     columns(
       part(
         bars.length < total ? `${LEAD.label}: the most divergent pairs` : `${LEAD.label} by pair`,
-        barChart(bars, { reference, top: DIVERGENT_FIRST > 0 ? 1 : null, caption: dashes }),
+        barChart(bars, { reference, unit, top: LEAD.is_agreement ? 1 : null, caption: dashes }),
       ),
       bars.length < total && part(`${LEAD.label}: all ${count(total)} pairs by rank`, curve()),
     ),
     el(
       "p",
       {},
-      `The median pair has ${formatValue(spread.median)}, and the middle half lie from `,
-      `${formatInterval([spread.p25, spread.p75])}. The pooled figure gives longer pairs more weight.`,
+      `The median pair has ${formatValue(spread.median, unit)}, and the middle half lie from `,
+      `${formatInterval([spread.p25, spread.p75], unit)}. The pooled figure gives longer pairs more weight.`,
     ),
   ];
 }
@@ -143,7 +146,7 @@ function evidenceNotice(compared) {
   const lacks = [
     reviews.length < compared &&
       `the differences of ${plural(compared - reviews.length, "pair")} (it keeps the most divergent)`,
-    cut > 0 && `the later differences of ${plural(cut, "long pair")}`,
+    cut > 0 && `some differences of ${plural(cut, "long pair")}`,
   ].filter(Boolean);
   return (
     lacks.length > 0 &&
@@ -168,9 +171,9 @@ function pairSection(pairs) {
       ],
     ),
     pairs.some((pair) => pair.group) && shortColumn("Group", (pair) => pair.group),
-    numberColumn(MODE.size_label, (pair) => pair.counts?.[0]),
-    ...definedRates((rate) => pairs.some((pair) => rateOf(rate, pair.counts) != null)).map((rate) =>
-      rateColumn(rate.label, (pair) => rateOf(rate, pair.counts), rate.unit),
+    numberColumn(MODE.size_label, (pair) => pair.row?.[0]),
+    ...definedRates((rate) => pairs.some((pair) => rateOf(rate, pair.row) != null)).map((rate) =>
+      rateColumn(rate.label, (pair) => rateOf(rate, pair.row), rate.unit),
     ),
     textColumn(
       "Status",
@@ -205,12 +208,13 @@ function breakdown(what) {
   const list = POOLED[`by_${what}`];
   // One folder or role that holds everything would only repeat the headline.
   if (list.total < (what === "group" ? 1 : 2)) return null;
+  const name = (row) => examplesLink(cellTopic(`by_${what}`, row.label), own(row.label));
   return part(
     `By ${what}`,
     omitted(list, `${what}s`, "report.json"),
     dataTable(
       [
-        textColumn(capital(what), (row) => row.label),
+        textColumn(capital(what), (row) => row.label, name),
         numberColumn("Pairs", (row) => row.pairs),
         numberColumn(MODE.size_label, (row) => row[SIZE]),
         ...definedRates((rate) => list.items.some((row) => row[rate.key] != null)).map((rate) =>
@@ -235,31 +239,12 @@ function breakdownSection() {
     section(
       "breakdowns",
       "Breakdowns",
-      muted("Pooled figures, each with its 95% interval where two or more pairs have it."),
+      muted(
+        "Pooled figures, each with its 95% interval where two or more pairs have it. ",
+        "A name leads to examples, if there are differences.",
+      ),
       parts,
     )
-  );
-}
-
-function leftOutSection() {
-  const lists = Object.entries({ unpaired: "with no partner", ignored: "ignored" }).flatMap(
-    ([kind, words]) =>
-      SIDES.map((side) =>
-        textList(`${capital(side)} files ${words}`, DATA.files[kind][side], "files", "report.json"),
-      ),
-  );
-  const unscored = SIDES.map(
-    (side) =>
-      POOLED[`unscored_${side}_words`] > 0 &&
-      el(
-        "p",
-        {},
-        `Not scored: ${plural(POOLED[`unscored_${side}_words`], `${side} word`)} of speakers with no partner.`,
-      ),
-  );
-  return (
-    [...lists, ...unscored].some(Boolean) &&
-    section("left-out", "Left out", muted("These are in no figure."), unscored, columns(lists))
   );
 }
 

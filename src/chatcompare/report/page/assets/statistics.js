@@ -12,31 +12,56 @@ const pooledColumn = (label, rateOf) =>
     ];
   });
 
-function commonest(title, list, sides) {
-  const table = () =>
-    dataTable(
-      [
-        ...sides.map((side) => ({
-          ...textColumn(capital(side), (row) => row[side] ?? ""),
-          style: "word",
-        })),
-        numberColumn("Times", (row) => row.count),
-      ],
-      list.items,
-      { noun: "rows", size: 10, searched: false },
-    );
-  return part(
-    title,
-    omitted(list, "commonest", "report.json"),
-    list.total ? table() : muted("None."),
+function figureTable(names) {
+  const rates = names.map((name) => MODE.rates[name]);
+  return plainTable(
+    [
+      textColumn("Figure", null, (rate) => [own(rate.label), el("small", {}, rate.meaning)]),
+      pooledColumn("Pooled, with its 95% interval", (rate) => rate),
+    ],
+    rates,
   );
 }
 
 const pooledCounts = (labels) =>
-  figures(Object.entries(labels).map(([key, label]) => [label, count(POOLED[key])]));
+  figures(
+    Object.entries(labels).map(([key, label]) => [
+      own(label),
+      examplesLink(key, count(POOLED[key]), label),
+    ]),
+  );
+
+/** Rows of `{left, right, count}`, each leading to the examples of that cell of `table`. */
+function cellTable(rows, sides, table, options) {
+  const link = (row, content) => examplesLink(cellTopic(table, row.left, row.right), content);
+  const label = (side) => (row) => {
+    const text = row[side] ? own(row[side]) : state("none");
+    return side === sides[0] ? link(row, text) : text;
+  };
+  return dataTable(
+    [
+      ...sides.map((side) => ({
+        ...shortColumn(LABELS[side], (row) => row[side] ?? "", label(side)),
+        style: "word",
+      })),
+      numberColumn("Times", (row) => row.count),
+    ],
+    rows,
+    { noun: "rows", size: 10, ...options },
+  );
+}
+
+function commonest(title, list, sides, table) {
+  const key = title.toLowerCase().replaceAll(" ", "-");
+  return part(
+    title,
+    omitted(list, "commonest", "report.json"),
+    list.total ? cellTable(list.items, sides, table, { key, searched: false }) : muted("None."),
+  );
+}
 
 /** The tags that differ most; the others share a last row and column, without their agreements. */
-function confusionMatrix(cells) {
+function confusionMatrix(cells, table) {
   const weights = new Map();
   for (const [left, right, times] of cells) {
     for (const name of [left, right]) {
@@ -50,19 +75,52 @@ function confusionMatrix(cells) {
     .map(([name]) => name)
     .sort(COLLATOR.compare);
   const others = weights.size - tags.length;
-  const labels = others ? [...tags, `(${plural(others, "other")})`] : tags;
+  const names = tags.map((name) => name || "(none)");
+  const labels = others ? [...names, `(${plural(others, "other")})`] : names;
   const place = (name) => (tags.includes(name) ? tags.indexOf(name) : tags.length);
   const counts = labels.map(() => labels.map(() => 0));
   for (const [left, right, times] of cells) {
     if (left !== right || tags.includes(left)) counts[place(left)][place(right)] += times;
   }
-  return matrixChart(
-    labels,
-    counts,
-    tags.length,
-    "Tokens by their tag on each side. The outlined cells agree; the stronger a cell, the larger its share of the row." +
+  const hrefOf = (row, column) =>
+    Math.max(row, column) < tags.length
+      ? examplesHref(cellTopic(table, tags[row], tags[column]))
+      : fragment({ [`${table}-cells`]: "" });
+  return matrixChart(labels, counts, {
+    tags: tags.length,
+    corner: SIDES.map((side) => LABELS[side]),
+    hrefOf,
+    describe: describeCell,
+    caption:
+      "Items by their label on each side. The outlined cells agree; the stronger a cell, the larger its share of the row. An underlined number leads to examples." +
       (others
-        ? ` These are the ${tags.length} tags that differ most. The last corner counts only differences among the others.`
+        ? ` These are the ${tags.length} labels that differ most. The last corner counts only differences among the others.`
         : ""),
+  });
+}
+
+/** Of the pooled `TABLE_confusion_matrix`. */
+function confusionPart(table, title = `${capital(spaced(table))} confusion matrix`) {
+  const matrix = POOLED[`${table}_confusion_matrix`];
+  if (!matrix?.total) return null;
+  const rows = matrix.items.map(([left, right, times]) => ({ left, right, count: times }));
+  const list = folded(
+    "All cells as a list",
+    cellTable(rows, SIDES, table, { noun: "cells", key: `${table}-cells` }),
   );
+  list.id = `${table}-cells`;
+  list.open = [...address().keys()].some((name) => name.startsWith(list.id));
+  return part(
+    title,
+    omitted(matrix, "cells, commonest first", "report.json"),
+    confusionMatrix(matrix.items, table),
+    list,
+  );
+}
+
+/** For a mode whose view has no statistics of its own. */
+function generalStatistics() {
+  const tables = Object.keys(POOLED).flatMap((key) => key.match(/.*(?=_confusion_matrix$)/) ?? []);
+  const defined = Object.keys(MODE.rates).filter((name) => POOLED[MODE.rates[name].key] != null);
+  return [figureTable(defined), tables.map((table) => confusionPart(table))];
 }

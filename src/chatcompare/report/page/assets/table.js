@@ -1,82 +1,6 @@
-// Long lists: searched, filtered, sorted and shown a page at a time.
+// Tables. On a narrow screen each row of a wide one becomes a block of labelled cells.
 
-const searchable = (text) => text.normalize("NFC").toLowerCase();
-const COLLATOR = new Intl.Collator("en", { numeric: true });
-
-/**
- * `draw` shows one page of items inside `body`, `text` is what a search looks in, and `kinds`
- * gives the labels that an item can be filtered by.
- */
-function pagedList({ items, noun, size, body, draw, text, kinds }) {
-  let [found, page] = [items, 0];
-  const search = el("input", {
-    type: "search",
-    placeholder: `Search ${noun}`,
-    "aria-label": `Search ${noun}`,
-    input: refresh,
-  });
-  const labels = kinds ? [...new Set(items.flatMap(kinds))].sort() : [];
-  const filter = el(
-    "select",
-    { "aria-label": `Filter ${noun}`, change: refresh },
-    el("option", { value: "" }, `All ${noun}`),
-    labels.map((label) => el("option", { value: label }, label)),
-  );
-  const pagers = [pager()];
-
-  function pager() {
-    const status = el("span", { role: "status" });
-    const buttons = [
-      ["Previous", -1],
-      ["Next", 1],
-    ].map(([label, step]) => el("button", { click: () => turn(step) }, label));
-    return { status, buttons };
-  }
-  const exists = (number) => number >= 0 && number * size < found.length;
-  function turn(step) {
-    if (!exists(page + step)) return;
-    page += step;
-    show();
-    if (node.getBoundingClientRect().top < 0) node.scrollIntoView();
-  }
-  function show() {
-    const shown = found.slice(page * size, (page + 1) * size);
-    const range = `${count(page * size + 1)}–${count(page * size + shown.length)}`;
-    for (const { status, buttons } of pagers) {
-      status.textContent = shown.length ? `${range} of ${count(found.length)}` : "Nothing matches";
-      buttons.forEach((button, index) => {
-        button.hidden = found.length <= size;
-        button.setAttribute("aria-disabled", !exists(page + (index ? 1 : -1)));
-      });
-    }
-    draw(shown);
-  }
-  function refresh() {
-    const wanted = searchable(search.value.trim());
-    found = items.filter(
-      (item) =>
-        (!filter.value || kinds(item).includes(filter.value)) &&
-        (!wanted || searchable(text(item)).includes(wanted)),
-    );
-    page = 0;
-    show();
-  }
-
-  const controls = ({ status, buttons }, ...others) =>
-    el("div", { class: "controls" }, others, el("span", { class: "pager" }, status, buttons));
-  if (items.length > size && size > 10) pagers.push(pager());
-  const node = el(
-    "div",
-    { class: "list" },
-    items.length > Math.min(size, 10) || (labels.length > 1 && items.length > 3)
-      ? controls(pagers[0], text && search, labels.length > 1 && filter)
-      : null,
-    body,
-    pagers.slice(1).map((each) => controls(each)),
-  );
-  show();
-  return { node, refresh };
-}
+const NARROW_COLUMNS = 3;
 
 // A column has a `label`, a `value` to sort and search by, and perhaps its own way to `show` a row.
 const textColumn = (label, value, show) => ({ label, value, show, style: "wide" });
@@ -93,64 +17,67 @@ const rateColumn = (label, value, unit, interval = () => null) =>
   ]);
 
 function tableRow(columnList, row) {
-  return el(
-    "tr",
-    {},
-    columnList.map(({ value, show, style }) =>
-      el("td", { class: style }, show ? show(row) : own(value(row))),
-    ),
-  );
+  const cell = ({ label, value, show, style }) =>
+    el("td", { class: style, "data-label": label }, show ? show(row) : own(value(row)));
+  return el("tr", {}, columnList.map(cell));
 }
 
-function tableFrame(columnList, body, heading = (column) => column.label) {
+function fillRows(body, columnList, rows) {
+  body.replaceChildren();
+  for (const row of rows) body.append(tableRow(columnList, row));
+  return body;
+}
+
+function tableFrame(columnList, body, heading = (column) => own(column.label)) {
   const headings = columnList.map((column, index) =>
     el("th", { scope: "col", class: column.style }, heading(column, index)),
   );
+  const style = columnList.length > NARROW_COLUMNS && "stacks";
   return el(
     "div",
     { class: "scroll" },
-    el("table", {}, el("thead", {}, el("tr", {}, headings)), body),
+    el("table", { class: style }, el("thead", {}, el("tr", {}, headings)), body),
   );
 }
 
-function plainTable(columnList, rows) {
-  return tableFrame(
-    columnList,
-    el(
-      "tbody",
-      {},
-      rows.map((row) => tableRow(columnList, row)),
-    ),
-  );
-}
+const plainTable = (columnList, rows) =>
+  tableFrame(columnList, fillRows(el("tbody"), columnList, rows));
 
 /** `sortedBy` is a column's index and 1 or -1. Undefined values come last either way. */
-function dataTable(columnList, rows, { noun, size = 25, kinds, sortedBy, searched = true }) {
+function dataTable(columnList, rows, { noun, key, size = 25, kinds, sortedBy, ...more }) {
+  const { searched = true, filters = kindFilter(noun, kinds) } = more;
   const items = [...rows];
   const body = el("tbody");
   const frame = tableFrame(columnList, body, (column, index) =>
-    el("button", { click: () => toggle(index) }, column.label),
+    column.value ? el("button", { click: () => toggle(index) }, own(column.label)) : column.label,
   );
-  const texts = columnList.filter((column) => column.style !== "number");
+  const texts = columnList.filter((column) => column.value && column.style !== "number");
+  let present = null;
   const list = pagedList({
     items,
     noun,
+    key,
     size,
-    kinds,
+    filters,
+    sort,
     body: frame,
-    draw: (shown) => body.replaceChildren(...shown.map((row) => tableRow(columnList, row))),
+    draw: (shown) => fillRows(body, columnList, shown),
     text: searched && ((row) => texts.map((column) => column.value(row)).join("\n")),
   });
 
   function toggle(index) {
     const first = columnList[index].style === "number" ? -1 : 1;
-    sort(index, sortedBy?.[0] === index ? -sortedBy[1] : first);
+    list.choose({ sort: String((index + 1) * (present?.[0] === index ? -present[1] : first)) });
   }
-  function sort(index, direction) {
-    sortedBy = [index, direction];
+  /** `order` is a column's number, negative for a falling order. */
+  function sort(order) {
+    const named = Math.abs(order) - 1;
+    present = columnList[named]?.value ? [named, Math.sign(order)] : sortedBy;
+    if (!present) return;
+    const [index, direction] = present;
     const { value, style } = columnList[index];
     const compare = style === "number" ? (a, b) => a - b : COLLATOR.compare;
-    const keyed = items.map((row) => [value(row), row]);
+    const keyed = rows.map((row) => [value(row), row]);
     keyed.sort(([a], [b]) =>
       a == null || b == null ? (a == null) - (b == null) : direction * compare(a, b),
     );
@@ -159,9 +86,7 @@ function dataTable(columnList, rows, { noun, size = 25, kinds, sortedBy, searche
     frame
       .querySelectorAll("th")
       [index].setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
-    list.refresh();
   }
-  if (sortedBy) sort(...sortedBy);
   return list.node;
 }
 

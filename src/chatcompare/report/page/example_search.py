@@ -1,0 +1,204 @@
+"""Finds examples of each listed topic, without reading all of a large run's evidence.
+
+A sample of review files has the common topics. For the rest, the pairs' counts, label tables and
+roles, or else tokens.parquet, say where to look.
+"""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+import msgspec
+
+from chatcompare.compare.figures import Figures
+from chatcompare.compare.mode import Mode
+from chatcompare.compare.topics import Fields, cell_topic
+from chatcompare.report.page.token_examples import TokenExample, token_examples
+from chatcompare.report.pair_entry import OpenPair, PairEntry
+from chatcompare.report.review_file import passage_lines
+
+MOST_EXAMPLES = 12
+
+_ENOUGH = 3  # With fewer in the sample, a topic is searched for.
+_MOST_TOPICS = 1000  # Of the mode's own, and of each breakdown.
+_SAMPLED_PAIRS = 100
+_SAMPLE_BYTES = 600_000
+_SEARCHED_BYTES = 64_000_000
+_MOST_DECODED = 20_000  # Passages, beyond the sample.
+_BREAKDOWN_BYTES = 16_000  # Of a review file, for a folder or group.
+
+_decode = msgspec.json.Decoder().decode
+_encode = msgspec.json.Encoder().encode
+
+
+class Example(NamedTuple):
+    entry: PairEntry
+    passage: dict[str, Any]
+    changes: list[Fields]  # Those that are cases of the topic.
+    lines: Sequence[bytes] = ()  # The pair's passages as far as they were read.
+    at: int = 0  # The passage's index in them.
+
+
+class Clues:
+    """Takes the pairs as they are written, and keeps what shows where a rare topic is."""
+
+    def __init__(self, mode: Mode) -> None:
+        self._keeps_cells = mode.topics.in_tokens is None
+        self.roles: dict[str, dict[tuple[str | None, str | None], str]] = {}
+        # Each label table's keys in one string, which takes far less memory than a set.
+        self.cells: dict[str, dict[str, str]] = defaultdict(dict)
+
+    def add(self, pair: OpenPair) -> None:
+        record, pair_id = pair.record, pair.entry.pair_id
+        if not record.evidence:
+            return
+        self.roles[pair_id] = {(row.left, row.right): row.role for row in record.speakers}
+        for name, table in record.labels.items() if self._keeps_cells else ():
+            self.cells[name][pair_id] = "\n".join(["", *table, ""])
+
+    def role_of(self, pair_id: str, passage: Fields) -> str | None:
+        """The left speaker's, or where the left has nothing, the right one's."""
+        side = 0 if passage["left_speaker"] else 1
+        code = passage["right_speaker" if side else "left_speaker"]
+        roles = self.roles[pair_id].items()
+        return next((role for codes, role in roles if codes[side] == code), None)
+
+
+def find_examples(
+    mode: Mode, aggregate: Figures, included: list[PairEntry], clues: Clues, folder: str
+) -> dict[str, list[Example]]:
+    """For each topic that has any, the most wanted first. Pairs take turns within a topic."""
+    breakdowns = (
+        cell_topic(key, name)
+        for key in ("by_group", "by_role", "by_folder")
+        if len(aggregate[key]) > (key != "by_group")
+        for name in islice(aggregate[key], _MOST_TOPICS)
+    )
+    own = list(islice(dict.fromkeys(mode.topics.listed(aggregate)), _MOST_TOPICS))
+    search = _Search(mode, [*own, *breakdowns], included, clues, folder)
+    search.read_sample()
+    if mode.topics.in_tokens and (lacking := [each for each in own if search.lacks(each)]):
+        ids = {each.pair_id for each in included}
+        path = f"{folder}/tokens.parquet"
+        search.add_tokens(token_examples(path, mode.topics.in_tokens, lacking, ids))
+    search.follow_clues()
+    return search.results()
+
+
+class _Search:
+    def __init__(
+        self, mode: Mode, topics: list[str], included: list[PairEntry], clues: Clues, folder: str
+    ) -> None:
+        self._of_change, self._clues, self._folder = mode.topics.of_change, clues, folder
+        self._entries = {each.pair_id: each for each in included}
+        self._differing = [each for each in included if each.pair_id in clues.roles]
+        # By topic, by pair, and by the passage's place in the pair.
+        self._found: dict[str, dict[str, dict[object, Example]]] = {each: {} for each in topics}
+        self._bytes_left, self._decodings_left = _SEARCHED_BYTES, _MOST_DECODED
+
+    def lacks(self, topic: str) -> bool:
+        return sum(map(len, self._found[topic].values())) < _ENOUGH
+
+    def results(self) -> dict[str, list[Example]]:
+        def in_turns(of_pairs: Iterable[dict[object, Example]]) -> list[Example]:
+            ranked = [each for found in of_pairs for each in enumerate(found.values())]
+            return [each for _, each in sorted(ranked, key=lambda each: each[0])[:MOST_EXAMPLES]]
+
+        return {topic: in_turns(found.values()) for topic, found in self._found.items() if found}
+
+    def read_sample(self) -> None:
+        """The start of the evidence of pairs at evenly spaced ranks."""
+        sample = self._differing[:: -(-len(self._differing) // _SAMPLED_PAIRS) or 1]
+        room = _SAMPLE_BYTES
+        for done, entry in enumerate(sample):
+            lines = passage_lines(self._path(entry), room // (len(sample) - done))
+            room -= sum(map(len, lines))
+            for at in range(len(lines)):
+                self._take(entry, lines, at)
+
+    def add_tokens(self, examples: Iterable[TokenExample]) -> None:
+        """A token that is listed as a difference is shown in its passage."""
+        by_pair: dict[str, list[TokenExample]] = defaultdict(list)
+        for each in examples:
+            by_pair[each.pair_id].append(each)
+        for pair_id, of_pair in by_pair.items():
+            entry = self._entries[pair_id]
+            lines = self._read(entry) if pair_id in self._clues.roles else []
+            places = defaultdict(list)
+            for at, line in enumerate(lines):
+                places[line.partition(b'"left_line":')[2].partition(b",")[0]].append(at)
+            for _, topic, passage in of_pair:
+                near = places[_encode(passage["left_line"])]
+                if not any([topic in self._take(entry, lines, at) for at in near]):  # noqa: C419
+                    place = passage["left_line"], passage["right_line"]
+                    example = Example(entry, passage, passage["changes"])
+                    self._found[topic].setdefault(pair_id, {}).setdefault(place, example)
+
+    def follow_clues(self) -> None:
+        members: dict[str, list[PairEntry]] = defaultdict(list)
+        if any(topic.startswith("by_") and self.lacks(topic) for topic in self._found):
+            for entry in self._differing:
+                for topic in self._breakdowns(
+                    entry, set(self._clues.roles[entry.pair_id].values())
+                ):
+                    members[topic].append(entry)
+        for topic in self._found:
+            table, *labels = topic.split("\t")
+            needles = [] if table.startswith("by_") else [_encode(each) for each in labels if each]
+            # Any passage of a pair is one of its folder and group.
+            size = _BREAKDOWN_BYTES if table in ("by_folder", "by_group") else None
+            for entry in members[topic] or self._holders(topic):
+                if not self.lacks(topic) or min(self._bytes_left, self._decodings_left) <= 0:
+                    break
+                lines = self._read(entry, size)
+                for at, line in enumerate(lines):
+                    if all(needle in line for needle in needles):
+                        self._decodings_left -= 1
+                        if topic in self._take(entry, lines, at) and not self.lacks(topic):
+                            break
+
+    def _holders(self, topic: str) -> Iterator[PairEntry]:
+        """A few of the pairs whose label tables or counts have the topic."""
+        table, _, cell = topic.partition("\t")
+        if not self.lacks(topic):
+            return iter(())
+        if cells := self._clues.cells.get(table):
+            key = f"\n{cell}\n"
+            found = (each for each in self._differing if key in cells.get(each.pair_id, ""))
+        else:
+            found = (each for each in self._differing if (each.counts or {}).get(topic))
+        return islice(found, _ENOUGH)
+
+    def _path(self, entry: PairEntry) -> str:
+        return os.path.join(self._folder, "review", f"{entry.pair_id}.json")
+
+    def _read(self, entry: PairEntry, max_bytes: int | None = None) -> list[bytes]:
+        if self._bytes_left <= 0:
+            return []
+        lines = passage_lines(self._path(entry), max_bytes or _SEARCHED_BYTES)
+        self._bytes_left -= sum(map(len, lines))
+        return lines
+
+    def _breakdowns(self, entry: PairEntry, roles: Iterable[str | None]) -> list[str]:
+        return [
+            cell_topic("by_folder", entry.left.rpartition("/")[0] or "."),
+            cell_topic("by_group", entry.group),
+            *(cell_topic("by_role", role) for role in roles),
+        ]
+
+    def _take(self, entry: PairEntry, lines: list[bytes], at: int) -> dict[str, list[Fields]]:
+        """Keeps a passage for each listed topic that it has, and gives the cases of each."""
+        passage = _decode(lines[at])
+        role = self._clues.role_of(entry.pair_id, passage)
+        cases = dict.fromkeys(self._breakdowns(entry, [role]), passage["changes"])
+        for change in passage["changes"]:
+            for topic in self._of_change(change):
+                if change not in (changes := cases.setdefault(topic, []))[-1:]:
+                    changes.append(change)
+        for topic in cases.keys() & self._found.keys():
+            kept = self._found[topic].setdefault(entry.pair_id, {})
+            if len(kept) < MOST_EXAMPLES:
+                kept.setdefault(at, Example(entry, passage, cases[topic], lines, at))
+        return cases
