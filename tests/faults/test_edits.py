@@ -121,10 +121,11 @@ def test_deleted_run_folders_are_not_taken_for_edits(study):
     assert study.take_kept() == []
 
 
-def test_prune_keeps_an_edit_in_latest(study, file_system):
+def test_prune_keeps_an_edit_in_latest(study, file_system, capsys):
     study.compare()
     (study.latest / "pairs.csv").write_bytes(NOTES)
     assert main(["prune", str(study.output), "--keep=0"]) == 0
+    assert "pairs.csv was edited" in capsys.readouterr().out
     assert (study.take_kept(), study.latest.exists(), study.records()) == ([NOTES], False, [])
 
 
