@@ -28,6 +28,7 @@ MODE = Mode(
     pair_counts=figures.PAIR_COUNTS,
     describe_size=figures.describe_size,
     suspect=figures.suspect,
+    topics=figures.TOPICS,
     view=os.path.join(os.path.dirname(__file__), "view.js"),
     seconds_per_megabyte=0.02,
 )

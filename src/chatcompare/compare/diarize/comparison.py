@@ -56,7 +56,7 @@ def compare(
             pair_counts[file]["confusion_from_codes_ms"] = lost
         return Comparison(
             speaker_rows,
-            matched.describe() | {"notes": figures.notes(totals)},
+            _describe(matched) | {"notes": figures.notes(totals)},
             passages[file],
             pair_counts[file],
             for_view=timelines[file],
@@ -70,6 +70,15 @@ def compare(
 
 def describe_pool(pool: Pool) -> dict[str, Any]:
     return {"notes": figures.notes(pool.figures)}
+
+
+def _describe(speakers: Speakers) -> dict[str, object]:
+    """Without numbers of words, which say nothing of a speaker here."""
+    alone = speakers.unmatched
+    return speakers.describe() | {
+        "unmatched_left_speakers": [{"speaker": each.left} for each in alone if each.left],
+        "unmatched_right_speakers": [{"speaker": each.right} for each in alone if each.right],
+    }
 
 
 def _rows(speakers: Ints, transcript: Transcript) -> Ints:

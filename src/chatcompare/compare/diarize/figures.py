@@ -3,6 +3,7 @@
 from chatcompare.compare.figures import Counts, Figures, Formula, Rate
 from chatcompare.compare.mode import SIDES, UNDEFINED, Suspect
 from chatcompare.compare.suspects import swapped
+from chatcompare.compare.topics import Topics
 
 BILLION = 10**9
 ERROR_KINDS = ("missed", "false_alarm", "confusion")
@@ -55,6 +56,11 @@ RATES = (
         "Every left speaker weighs the same.",
         unit="rate",
     ),
+)
+
+TOPICS = Topics(
+    listed=lambda aggregate: [f"{kind}_ms" for kind in ERROR_KINDS if aggregate[f"{kind}_ms"]],
+    of_change=lambda change: [f"{change['kind']}_ms"],
 )
 
 

@@ -124,7 +124,8 @@ function rateCharts(pairs) {
       "p",
       {},
       `The median pair has ${formatValue(spread.median, unit)}, and the middle half lie from `,
-      `${formatInterval([spread.p25, spread.p75], unit)}. The pooled figure gives longer pairs more weight.`,
+      `${formatInterval([spread.p25, spread.p75], unit)}.`,
+      LEAD.numerator && " The pooled figure gives longer pairs more weight.",
     ),
   ];
 }

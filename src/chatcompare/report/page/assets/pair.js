@@ -54,7 +54,9 @@ function speakerMap(result) {
     )?.metrics;
   const hasMetric = (key) => result.speaker_agreements.some((each) => key in each.metrics);
   const speaker = (side) => (row) =>
-    side in row ? own(row[side]) : state(`no partner for ${plural(row.words, "word")}`);
+    side in row
+      ? own(row[side])
+      : state(row.words == null ? "no partner" : `no partner for ${plural(row.words, "word")}`);
   if (!result.speaker_agreements) {
     const item = (row) => el("li", {}, speaker("left")(row), " ↔ ", speaker("right")(row));
     return el("ul", { class: "speakers" }, rows.map(item));
