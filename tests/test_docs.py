@@ -24,7 +24,8 @@ PAGES = {
 }
 # These have tests of their own, which supply a cluster, another workflow and the peers.
 RUN_ELSEWHERE = {"cluster.md", "module.md", "performance.md"}
-BLOCK = re.compile(r"^( *)```(sh|console|python|toml)\n(.*?)^\1```", re.M | re.S)
+BLOCK = re.compile(r"^( *)```(sh|console|python|toml|yaml)\n(.*?)^\1```", re.M | re.S)
+SAVED_AS = {"toml": "my/plan.toml", "yaml": "my/config.yaml"}
 
 
 @pytest.fixture
@@ -83,8 +84,8 @@ def test_commands_run(clone, page):
             pytest.skip("ffmpeg is not installed")
         execute(clone, "ffmpeg", "-f", "lavfi", "-i", "sine=duration=6", "visit.mp3")
     for _, language, block in BLOCK.findall(text):
-        if language == "toml":
-            write_files(clone, {"my/plan.toml": block})
+        if language in SAVED_AS:
+            write_files(clone, {SAVED_AS[language]: block})
         elif language == "console":
             for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", block, re.M):
                 assert execute(clone, "bash", "-c", command).stdout == shown

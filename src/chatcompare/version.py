@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 
 from blake3 import blake3
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 BUILD = f"chatcompare {__version__}"
 
