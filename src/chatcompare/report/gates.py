@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from chatcompare.compare.mode import UNDEFINED
 from chatcompare.report.pair_entry import PairEntry
 from chatcompare.report.values import first_few, format_value
 
@@ -37,9 +38,11 @@ def _look_up(figures: Any, key: str) -> float | None:
 
 def _why_incomplete(report: Mapping[str, Any], entries: Sequence[PairEntry]) -> str:
     """A tool must not pass by crashing on the files that it finds hard."""
+    included = [each for each in entries if each.held_out is None]
     lacking = {
         "have no partner": report["unpaired_files"]["left"],
-        "could not be compared": [e.left for e in entries if e.reason and e.held_out is None],
+        "could not be compared": [e.left for e in included if e.reason],
+        "are in no figure": [e.left for e in included if e.counts and e.counts.get(UNDEFINED)],
     }
     return "; ".join(
         f"{len(names)} left file(s) {what}: {first_few(names)}"
