@@ -66,7 +66,15 @@ def pick(values: list[Value], indices: Ints) -> list[Value]:
     return list(itemgetter(*listed)(values)) if len(listed) > 1 else [values[i] for i in listed]
 
 
+def spread(values: list[Value], present: Bools) -> list[Value | None]:
+    """The values at the places that are `present`, and None at the others."""
+    padded: list[Value | None] = [None, *values]
+    return padded[1:] if len(values) == len(present) else pick(padded, present.cumsum() * present)
+
+
 def or_none(values: Ints, undefined: Bools) -> list[int | None]:
+    if undefined.all():
+        return [None] * len(values)
     listed: list[int | None] = values.tolist()
     for index in where(undefined).tolist():
         listed[index] = None

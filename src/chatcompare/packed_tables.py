@@ -5,109 +5,122 @@ takes a third of the disk of plain text, and no text is hashed or copied for eac
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
 from msgspec import Struct
 
-from chatcompare.arrays import Ints, used_numbers
+from chatcompare.arrays import Ints, gaps, used_numbers
 from chatcompare.schemas import Schema
-from chatcompare.tables import LABEL_TYPE, Table, arrow_schema, as_labels, numbers
+from chatcompare.tables import Table, arrow_schema, as_labels, as_numpy, numbers
 
-_CODEC = "zstd"
 _DICTIONARY = pa.schema([("text", pa.string())])
-
-
-class Compressed(Struct, array_like=True):
-    size: int = 0
-    data: bytes = b""
-
-    @classmethod
-    def of(cls, plain: bytes | pa.Buffer) -> "Compressed":
-        return cls(len(plain), pa.compress(plain, _CODEC, asbytes=True)) if len(plain) else cls()
-
-    def unpack(self) -> pa.Buffer:
-        return pa.decompress(self.data, self.size, _CODEC) if self.size else pa.py_buffer(b"")
 
 
 class PackedTable(Struct, array_like=True):
     """Two Arrow record batches, without their schemas."""
 
-    dictionary: Compressed
-    rows: Compressed
+    length: int
+    is_narrow: bool  # Whether codes have 16 bits and whole numbers 32, and not twice as many.
+    dictionary: bytes
+    rows: bytes
 
 
-def record_batch(schema: Schema, table: Table) -> pa.RecordBatch:
-    """The schema's columns, with one dictionary. Any slice of it can be packed."""
-    labels = {
-        name: as_labels(table[name]) for name, kind in schema.items() if issubclass(kind, str)
-    }
-    null = pa.nulls(1, pa.string())
-    merged = pa.concat_arrays([null, *(each.dictionary for each in labels.values())])
-    merged = merged.dictionary_encode(null_encoding="encode")
-    first, columns = 1, {}
-    for name, column in labels.items():
-        own = merged.indices.slice(first, len(column.dictionary))
-        codes = own.take(column.indices).fill_null(merged.indices[0])
-        columns[name] = pa.DictionaryArray.from_arrays(codes, merged.dictionary, safe=False)
-        first += len(own)
-    typed = arrow_schema(schema)
-    return pa.RecordBatch.from_arrays(
-        [
-            columns[each.name] if each.name in columns else table[each.name].cast(each.type)
-            for each in typed
-        ],
-        typed.names,
+def pack(schema: Schema, table: Table, bounds: Ints) -> list[PackedTable]:
+    """The schema's columns, cut at `bounds` into tables that each have their own dictionary."""
+    texts = _text_columns(schema)
+    dictionary, codes = _with_one_dictionary([table[name] for name in texts])
+    size, part_at = len(dictionary), np.arange(len(bounds) - 1).repeat(gaps(bounds))
+    used, codes = used_numbers(codes + part_at * size, (len(bounds) - 1) * size)
+    firsts = used.searchsorted(np.arange(len(bounds)) * size).astype(np.int32)
+    codes -= firsts.take(part_at)
+    columns = {**table, **dict(zip(texts, map(numbers, codes), strict=True))}
+    plain = [columns[name] for name in schema]
+    try:
+        rows, is_narrow = _typed(plain, _stored_schema(schema, is_narrow=True)), True
+    except pa.ArrowInvalid:
+        rows, is_narrow = _typed(plain, _stored_schema(schema, is_narrow=False)), False
+    entries = pa.RecordBatch.from_arrays(
+        [dictionary.take(numbers(used % size))], schema=_DICTIONARY
     )
-
-
-def pack(batch: pa.RecordBatch) -> PackedTable:
-    columns = batch.columns
-    texts = [at for at, kind in enumerate(batch.schema.types) if kind == LABEL_TYPE]
-    dictionary = columns[texts[0]].dictionary
-    used, codes = used_numbers(np.stack([_codes(columns[at]) for at in texts]), len(dictionary))
-    for at, own in zip(texts, codes, strict=True):
-        columns[at] = numbers(own)
-    own_texts = pa.RecordBatch.from_arrays([dictionary.take(numbers(used))], schema=_DICTIONARY)
-    rows = pa.RecordBatch.from_arrays(columns, names=batch.schema.names)
-    return PackedTable(Compressed.of(own_texts.serialize()), Compressed.of(rows.serialize()))
+    return [
+        PackedTable(
+            end - start,
+            is_narrow,
+            entries.slice(first, last - first).serialize().to_pybytes(),
+            rows.slice(start, end - start).serialize().to_pybytes(),
+        )
+        for (start, end), (first, last) in zip(
+            pairwise(bounds.tolist()), pairwise(firsts.tolist()), strict=True
+        )
+    ]
 
 
 def unpack(
     schema: Schema, packed: Sequence[PackedTable | None]
 ) -> tuple[dict[str, pa.Array], list[int]]:
     """The tables as one, and the number of rows of each. None becomes one row of nulls."""
-    texts = [name for name, kind in schema.items() if issubclass(kind, str)]
-    coded = pa.schema(
-        [
-            each.with_type(pa.int32()) if each.name in texts else each
-            for each in arrow_schema(schema)
-        ]
-    )
-    dictionaries, batches = zip(*(_read(each, coded) for each in packed), strict=True)
+    texts = _text_columns(schema)
+    stored = [_stored_schema(schema, is_narrow=each) for each in (False, True)]
+    dictionaries, batches = zip(*(_read(each, stored, texts) for each in packed), strict=True)
+    if any(each and not each.is_narrow for each in packed):
+        batches = tuple(each.cast(stored[False]) for each in batches)
     sizes = list(map(len, batches))
     joined = pa.Table.from_batches(batches)
-    columns = {name: joined[name].combine_chunks() for name in schema}
-    firsts = np.cumsum([0, *map(len, dictionaries[:-1])], dtype=np.int32).repeat(sizes)
+    firsts = np.cumsum([0, *map(len, dictionaries[:-1])]).repeat(sizes)
     merged = pa.concat_arrays(dictionaries).dictionary_encode()
-    for name in texts:
-        codes = merged.indices.take(numbers(_codes(columns[name]) + firsts))
-        # In order of first use, so that no output depends on which pairs were compared together.
-        own = codes.dictionary_encode()
-        columns[name] = pa.DictionaryArray.from_arrays(
-            own.indices, merged.dictionary.take(own.dictionary), safe=False
-        )
+    columns = {}
+    for field in arrow_schema(schema):
+        values = joined[field.name].combine_chunks()
+        if field.name in texts:
+            codes = merged.indices.take(numbers(as_numpy(values) + firsts))
+            # In order of first use, so that no output depends on how the pairs were grouped.
+            own = codes.dictionary_encode()
+            columns[field.name] = pa.DictionaryArray.from_arrays(
+                own.indices, merged.dictionary.take(own.dictionary), safe=False
+            )
+        else:
+            columns[field.name] = values.cast(field.type)
     return columns, sizes
 
 
-def _read(packed: PackedTable | None, coded: pa.Schema) -> tuple[pa.Array, pa.RecordBatch]:
+def _text_columns(schema: Schema) -> list[str]:
+    return [name for name, kind in schema.items() if issubclass(kind, str)]
+
+
+def _stored_schema(schema: Schema, *, is_narrow: bool) -> pa.Schema:
+    code, whole = (pa.int16(), pa.int32()) if is_narrow else (pa.int32(), pa.int64())
+    types = {int: whole, float: pa.float64(), bool: pa.bool_()}
+    return pa.schema([(name, types.get(kind, code)) for name, kind in schema.items()])
+
+
+def _typed(columns: list[pa.Array], schema: pa.Schema) -> pa.RecordBatch:
+    """Raises `ArrowInvalid` if a number does not fit its type."""
+    cast = [each.cast(kind) for each, kind in zip(columns, schema.types, strict=True)]
+    return pa.RecordBatch.from_arrays(cast, schema=schema)
+
+
+def _with_one_dictionary(columns: list[pa.Array]) -> tuple[pa.Array, Ints]:
+    """The dictionary, and a row of codes for each column."""
+    labels = list(map(as_labels, columns))
+    merged = pa.concat_arrays([pa.nulls(1, pa.string()), *(each.dictionary for each in labels)])
+    merged = merged.dictionary_encode(null_encoding="encode")
+    first, codes = 1, []
+    for column in labels:
+        own = merged.indices.slice(first, len(column.dictionary))
+        codes.append(as_numpy(own.take(column.indices).fill_null(merged.indices[0])))
+        first += len(own)
+    return merged.dictionary, np.stack(codes)
+
+
+def _read(
+    packed: PackedTable | None, stored: list[pa.Schema], texts: list[str]
+) -> tuple[pa.Array, pa.RecordBatch]:
+    """`stored` has the wide schema and the narrow one."""
     if packed is None:
-        first = numbers(np.zeros(1, np.int32))
-        row = [first if each.type == first.type else pa.nulls(1, each.type) for each in coded]
-        return pa.nulls(1, pa.string()), pa.RecordBatch.from_arrays(row, schema=coded)
-    dictionary = pa.ipc.read_record_batch(packed.dictionary.unpack(), _DICTIONARY)
-    return dictionary[0], pa.ipc.read_record_batch(packed.rows.unpack(), coded)
-
-
-def _codes(column: pa.Array) -> Ints:
-    return np.frombuffer(column.buffers()[1] or b"", np.int32, len(column), 4 * column.offset)
+        first = numbers(np.zeros(1, np.int16))
+        row = [first if each.name in texts else pa.nulls(1, each.type) for each in stored[True]]
+        return pa.nulls(1, pa.string()), pa.RecordBatch.from_arrays(row, schema=stored[True])
+    dictionary = pa.ipc.read_record_batch(packed.dictionary, _DICTIONARY)
+    return dictionary[0], pa.ipc.read_record_batch(packed.rows, stored[packed.is_narrow])

@@ -1,9 +1,4 @@
-"""Tables as CSV and Parquet files, written and read a block at a time.
-
-In CSV a null is an empty cell, and text that a spreadsheet would run as a formula has a `'`
-before it. Lines are joined with Arrow's string functions because its CSV writer quotes every
-text, which would make a file of tokens an eighth larger.
-"""
+"""Tables as CSV and Parquet files, written and read a block at a time."""
 
 import csv
 from codecs import BOM_UTF8
@@ -11,20 +6,16 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from chatcompare.csv_lines import FORMULA, csv_lines
 from chatcompare.files import naming_failures, open_for_writing
 from chatcompare.schemas import Cell, Label, Schema
-from chatcompare.tables import LABEL_TYPE, Table, arrow_schema, as_labels, from_rows, texts
+from chatcompare.tables import LABEL_TYPE, Table, arrow_schema, as_labels, from_rows
 
-# A leading `'` that could be taken for the guard is guarded too, so guarding can be undone.
-FORMULA = r"'*[=+\-@\t\r]"
 _ROWS_AT_ONCE = 20_000
 _BLOCK_BYTES = 1 << 23
-_COMMA, _NEWLINE, _QUOTE, _NOTHING = texts([",", "\n", '"', ""])
-_NULL_AS_EMPTY = pc.JoinOptions(null_handling="replace")
 
 Write = Callable[[Table], None]
 
@@ -36,9 +27,8 @@ def writing_csv(path: str, schema: Schema, *, bom: bool = False) -> Iterator[Wri
         append(BOM_UTF8 * bom + ",".join(schema).encode() + b"\n")
 
         def write(table: Table) -> None:
-            columns = [_as_cells(table[name], kind) for name, kind in schema.items()]
-            for start in range(0, len(columns[0]), _ROWS_AT_ONCE):
-                append(_lines([each.slice(start, _ROWS_AT_ONCE) for each in columns]))
+            for lines in csv_lines([table[name] for name in schema]):
+                append(lines)
 
         yield write
 
@@ -48,29 +38,6 @@ def write_csv(path: str, schema: Schema, rows: Iterable[Mapping[str, Cell]]) -> 
     with writing_csv(path, schema) as write:
         while some := list(islice(remaining, _ROWS_AT_ONCE)):
             write(from_rows(schema, some))
-
-
-def _as_cells(values: pa.Array, kind: type) -> pa.Array:
-    if not issubclass(kind, str):
-        return values
-    labels = as_labels(values)
-    guarded = pc.replace_substring_regex(
-        labels.dictionary, f"^{FORMULA}", r"'\0", max_replacements=1
-    )
-    needs_quotes = pc.match_substring_regex(guarded, '[",\r\n]')
-    if needs_quotes.true_count:
-        doubled = pc.replace_substring(guarded, '"', '""')
-        quoted = pc.binary_join_element_wise(_QUOTE, doubled, _QUOTE, _NOTHING)
-        guarded = pc.if_else(needs_quotes, quoted, guarded)
-    return pa.DictionaryArray.from_arrays(labels.indices, guarded, safe=False)
-
-
-def _lines(columns: list[pa.Array]) -> pa.Buffer:
-    *cells, last = (each.cast(pa.string()) for each in columns)
-    ending = pc.binary_join_element_wise(last, _NEWLINE, _NOTHING, options=_NULL_AS_EMPTY)
-    lines = pc.binary_join_element_wise(*cells, ending, _COMMA, options=_NULL_AS_EMPTY)
-    _, offsets, data = lines.buffers()
-    return data[: np.frombuffer(offsets, np.int32)[len(lines)]]
 
 
 @contextmanager

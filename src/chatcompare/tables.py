@@ -5,6 +5,8 @@ comparing a small corpus does.
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import repeat
+from operator import is_not
 from typing import Any
 
 import numpy as np
@@ -40,12 +42,14 @@ def numbers(values: NDArray[Any], defined: Bools | None = None) -> pa.Array:
 
 
 def texts(values: Sequence[str], defined: Bools | None = None) -> pa.Array:
-    encoded = list(map(str.encode, values))
-    offsets = np.zeros(len(encoded) + 1, np.int32)
-    np.cumsum(np.fromiter(map(len, encoded), np.int32, len(encoded)), out=offsets[1:])
+    joined = "".join(values)
+    # An ASCII text has as many bytes as characters.
+    parts: Sequence[str | bytes] = values if joined.isascii() else list(map(str.encode, values))
+    offsets = np.zeros(len(parts) + 1, np.int32)
+    np.cumsum(np.fromiter(map(len, parts), np.int32, len(parts)), out=offsets[1:])
     validity = None if defined is None else _bits(defined)
-    buffers = [validity, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
-    return pa.Array.from_buffers(pa.string(), len(encoded), buffers)
+    buffers = [validity, pa.py_buffer(offsets), pa.py_buffer(joined.encode())]
+    return pa.Array.from_buffers(pa.string(), len(parts), buffers)
 
 
 def picked(names: list[str], indices: Ints, defined: Bools | None = None) -> pa.Array:
@@ -61,11 +65,14 @@ def picked(names: list[str], indices: Ints, defined: Bools | None = None) -> pa.
 
 
 def column(kind: type, cells: Sequence[Cell]) -> pa.Array:
-    defined = np.array([cell is not None for cell in cells]) if None in cells else None
-    filled: Sequence[Any] = cells if defined is None else [cell or kind() for cell in cells]
+    filled: Sequence[Any] = cells
+    defined = np.fromiter(map(is_not, cells, repeat(None)), np.bool_, len(cells))
+    if not (is_whole := defined.all()):
+        blank = kind()
+        filled = [blank if cell is None else cell for cell in cells]
     if issubclass(kind, str):
-        return texts(filled, defined)
-    return numbers(np.array(filled, kind), defined)
+        return texts(filled, None if is_whole else defined)
+    return numbers(np.fromiter(filled, kind, len(cells)), None if is_whole else defined)
 
 
 def from_rows(schema: Schema, rows: Sequence[Mapping[str, Cell]]) -> dict[str, pa.Array]:
@@ -75,8 +82,7 @@ def from_rows(schema: Schema, rows: Sequence[Mapping[str, Cell]]) -> dict[str, p
 
 def repeated(table: Table, times: Sequence[int]) -> dict[str, pa.Array]:
     """Each row so many times over. Text is not copied."""
-    rows = np.arange(len(times), dtype=np.int32).repeat(times)
-    indices = numbers(rows)
+    indices = numbers(np.arange(len(times), dtype=np.int32).repeat(times))
     return {
         name: as_labels(values).take(indices)
         if values.type == pa.string()
@@ -87,6 +93,13 @@ def repeated(table: Table, times: Sequence[int]) -> dict[str, pa.Array]:
 
 def as_labels(values: pa.Array) -> pa.Array:
     return values if values.type == LABEL_TYPE else values.dictionary_encode()
+
+
+def as_numpy(values: pa.Array) -> Ints:
+    """A view of signed whole numbers. What it has in place of a null is undefined."""
+    width = values.type.byte_width
+    data = values.buffers()[1] or b""
+    return np.frombuffer(data, f"i{width}", len(values), width * values.offset)
 
 
 def _bits(mask: Bools) -> pa.Buffer:

@@ -2,10 +2,10 @@
 
 import os
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Iterable
 from functools import cache
 from importlib.util import find_spec
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from blake3 import blake3
 
@@ -16,7 +16,7 @@ BUILD = f"chatcompare {__version__}"
 _PACKAGE = Path(__file__).parent
 _COMPUTING_SUFFIXES = (".py", ".toml")
 _PAGE_SUFFIXES = (".js", ".css", ".html")
-_PRESENTING_FOLDERS = ("report", "cli")
+_PRESENTING_FOLDERS = ("report/", "cli/")
 _NOT_SOURCE = ("bundled", "__pycache__")  # A wheel has the workflow's files in the first.
 
 
@@ -24,33 +24,36 @@ _NOT_SOURCE = ("bundled", "__pycache__")  # A wheel has the workflow's files in 
 def result_code_digest() -> str:
     """Of the code that computes a stored result. Editing a report or the page leaves it alone."""
     return _digest(
-        lambda path: path.suffix in _COMPUTING_SUFFIXES and path.parts[0] not in _PRESENTING_FOLDERS
+        digest
+        for name, digest in _source_digests().items()
+        if name.endswith(_COMPUTING_SUFFIXES) and not name.startswith(_PRESENTING_FOLDERS)
     )
 
 
 @cache
 def report_code_digest() -> str:
     """Of all the code that a run folder's bytes depend on."""
-    return _digest(lambda path: path.suffix in _COMPUTING_SUFFIXES + _PAGE_SUFFIXES)
+    return _digest(_source_digests().values())
 
 
-def _digest(is_wanted: Callable[[PurePath], bool]) -> str:
-    """The same from a clone, a wheel and a checkout with CRLF. Letter case depends on Unicode."""
-    hasher = blake3(unicodedata.unidata_version.encode())
-    for path in filter(is_wanted, _source_files()):
-        text = (_PACKAGE / path).read_bytes().replace(b"\r\n", b"\n")
-        hasher.update(b"%b\0%b\0" % (path.as_posix().encode(), text))
-    return hasher.hexdigest()
+def _digest(digests: Iterable[bytes]) -> str:
+    """Letter case depends on the version of Unicode."""
+    return blake3(unicodedata.unidata_version.encode() + b"".join(digests)).hexdigest()
 
 
 @cache
-def _source_files() -> list[PurePath]:
-    found: list[PurePath] = []
+def _source_digests() -> dict[str, bytes]:
+    """Of each file's name and text. The same from a clone, a wheel and a checkout with CRLF."""
+    found = {}
     for folder, subfolders, names in os.walk(_PACKAGE):
         subfolders[:] = [name for name in subfolders if name not in _NOT_SOURCE]
-        inside = Path(folder).relative_to(_PACKAGE)
-        found += [inside / name for name in names if not name.startswith(".")]
-    return sorted(found, key=PurePath.as_posix)
+        inside = "".join(f"{part}/" for part in Path(folder).relative_to(_PACKAGE).parts)
+        for name in names:
+            if name.endswith(_COMPUTING_SUFFIXES + _PAGE_SUFFIXES) and not name.startswith("."):
+                with open(os.path.join(folder, name), "rb", buffering=0) as file:
+                    text = file.read().replace(b"\r\n", b"\n")
+                found[inside + name] = blake3(os.fsencode(f"{inside}{name}\0") + text).digest()
+    return dict(sorted(found.items()))
 
 
 def has_opencc() -> bool:

@@ -1,5 +1,6 @@
 """What must hold of `coding` on any input, tried on seeded jumbles of CHAT."""
 
+import json
 import random
 from collections import Counter
 
@@ -60,7 +61,8 @@ def test_pairs_are_independent_and_each_disagreement_is_listed_once(keys):
     assert together == [record for pair in pairs for record in records([pair], keys)]
     for record in (each for each in together if not each.reason):
         counts = Counter(record.counts)
-        listed = Counter(change.kind for each in record.passages() for change in each.changes)
+        passages = map(json.loads, record.evidence.splitlines())
+        listed = Counter(change["kind"] for each in passages for change in each["changes"])
         edits = listed["substitution"] + listed["deletion"] + listed["insertion"]
         assert edits == counts["word_disagreements"]
         for name, table in record.labels.items():
@@ -75,5 +77,5 @@ def test_pairs_are_independent_and_each_disagreement_is_listed_once(keys):
 def test_a_transcript_agrees_with_itself(keys):
     chance = random.Random(2)
     for record in records([jumble(chance)[:1] * 2 for _ in range(60)], keys):
-        assert record.passages() == []
+        assert not record.evidence
         assert "left_unmatched_utterances" not in record.counts

@@ -40,9 +40,8 @@ def test_equal_words_are_compared_whatever_the_utterances(compare):
         0.5,
     )
     changes = [each for passage in result["differences"] for each in passage["changes"]]
-    assert [(each["kind"], each["left_text"]) for each in changes if not each["right_text"]] == [
-        ("word", "wet")
-    ]
+    lost = [(each["differences"], each["left_text"]) for each in changes if not each["right_text"]]
+    assert lost == [(["word"], "wet")]
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,8 @@ def test_every_view_has_the_same_tokens(tmp_path, monkeypatch, mode, pairs_at_on
     reviews = [read_json(folder / f"review/{name}.json") for name in run.pairs["pair_id"]]
     assert all(each["difference_count"] == len(each["differences"]) for each in reviews)
     changes = [one for each in reviews for found in each["differences"] for one in found["changes"]]
-    assert list(run.differences["kind"]) == [change["kind"] for change in changes] != []
+    kinds = [" ".join(change["differences"]) or "annotation" for change in changes]
+    assert list(run.differences["kind"]) == kinds != []
 
 
 def test_tokens_have_both_sides_values(tmp_path):

@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs only when it runs."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -44,7 +45,9 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def entry_point() -> NoReturn:
-    sys.exit(main())
+    code = main()
+    gc.freeze()  # Collecting every module's objects at exit would add a tenth to a small run.
+    sys.exit(code)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -9,7 +9,7 @@ from chatcompare.arrays import Bools, Ints, gaps, or_none, pick, ranges, run_bou
 from chatcompare.chat.bullets import DELIMITER
 from chatcompare.chat.transcript import Transcript
 from chatcompare.compare.columns import NO_TOKEN, of_tokens
-from chatcompare.compare.results import Change, Passage
+from chatcompare.compare.results import AnyChange, Passage
 from chatcompare.compare.sides import Tokens
 
 CONTEXT_WORDS = 12
@@ -85,7 +85,7 @@ def gather_passages(
     columns: Aligned,
     chosen: Ints,
     texts: Texts,
-    changes: Callable[[Places, Places], Sequence[Change]],
+    changes: Callable[[Places, Places], Sequence[AnyChange]],
     finish: Callable[[Gathered], None] | None = None,
 ) -> list[list[Passage]]:
     """Each pair of files' passages, in file order. `changes` describes the `chosen` columns.

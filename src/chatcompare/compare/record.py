@@ -3,16 +3,18 @@
 from typing import Any
 
 import msgspec
+import pyarrow as pa
 from msgspec import Struct
 
 from chatcompare.chat.diagnostics import CountedWarning
 from chatcompare.compare.distributions import Histogram
 from chatcompare.compare.mode import SIDES, Mode
-from chatcompare.compare.results import Comparison, Passage, SpeakerRow, UnpairableError, add_up
-from chatcompare.packed_tables import Compressed, PackedTable, pack
+from chatcompare.compare.results import Comparison, SpeakerRow, UnpairableError, add_up
+from chatcompare.packed_tables import PackedTable
 
 _encode_lines = msgspec.json.Encoder().encode_lines
-_decode_passages = msgspec.json.Decoder(Passage).decode_lines
+_CODEC = pa.Codec("zstd")
+_SIZE_BYTES = 8
 
 
 class PairDetails(Struct, omit_defaults=True):
@@ -33,23 +35,10 @@ class PairRecord(Struct):
     counts: dict[str, int] = {}  # The whole pair's.
     labels: dict[str, dict[str, int]] = {}
     histograms: dict[str, bytes] = {}
-    evidence: Compressed = msgspec.field(
-        default_factory=Compressed
-    )  # JSON Lines, one for each `Passage`.
+    evidence: bytes = b""  # JSON Lines, one for each `Passage`.
     tokens: PackedTable | None = None
     for_view: bytes = b""  # JSON.
     media: list[str] = []
-
-    @property
-    def unpacked_bytes(self) -> int:
-        return self.evidence.size + (self.tokens.rows.size if self.tokens else 0)
-
-    def evidence_lines(self) -> bytes:
-        """With the fields that a mode adds to its changes."""
-        return bytes(self.evidence.unpack())
-
-    def passages(self) -> list[Passage]:
-        return _decode_passages(self.evidence_lines())
 
     def outcome(self, mode: Mode, speaker_rows: list[dict[str, Any]]) -> dict[str, Any]:
         """As report.json has it."""
@@ -115,11 +104,23 @@ def record_of(found: Comparison | UnpairableError) -> PairRecord:
         counts=add_up(found.speakers) | found.counts,
         labels=found.labels,
         histograms=found.histograms,
-        evidence=Compressed.of(_encode_lines(found.passages)),
-        tokens=None if found.tokens is None else pack(found.tokens),
+        evidence=_encode_lines(found.passages),
+        tokens=found.tokens,
         for_view=b"" if found.for_view is None else msgspec.json.encode(found.for_view),
     )
 
 
-encode_record = msgspec.msgpack.Encoder().encode
-decode_record = msgspec.msgpack.Decoder(PairRecord).decode
+_encode = msgspec.msgpack.Encoder().encode
+_decode = msgspec.msgpack.Decoder(PairRecord).decode
+
+
+def encode_record(record: PairRecord) -> bytes:
+    """The size of its MessagePack, and then that compressed."""
+    plain = _encode(record)
+    compressed: bytes = _CODEC.compress(plain, asbytes=True)
+    return len(plain).to_bytes(_SIZE_BYTES) + compressed
+
+
+def decode_record(stored: bytes | memoryview) -> PairRecord:
+    size = int.from_bytes(stored[:_SIZE_BYTES])
+    return _decode(_CODEC.decompress(stored[_SIZE_BYTES:], size))

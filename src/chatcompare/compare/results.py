@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
-import pyarrow as pa
 from msgspec import Struct
 
 from chatcompare.chat.diagnostics import CountedWarning
 from chatcompare.errors import InputError
+from chatcompare.packed_tables import PackedTable
 from chatcompare.schemas import Cell
 
 
@@ -31,8 +31,18 @@ class SpeakerRow(Struct):
     cells: dict[str, Cell] = {}  # Those of that row that are neither counts nor rates.
 
 
+class AnyChange(Protocol):
+    """One difference in a passage: a `Change`, or a msgspec struct of the mode's own."""
+
+    left_text: str | None
+    right_text: str | None
+
+    def cells(self) -> tuple[str, str | None, str | None]:
+        """Its `kind`, `left_value` and `right_value` in differences.csv."""
+
+
 class Change(Struct, gc=False, omit_defaults=True):
-    """One difference: a row of differences.csv. A mode's subclass may add fields for its view."""
+    """A row of differences.csv as it stands. A mode's subclass may add fields for its view."""
 
     kind: str
     left_at: int | None  # The word's index in the passage's context.
@@ -41,6 +51,9 @@ class Change(Struct, gc=False, omit_defaults=True):
     right_text: str | None
     left_value: str | None = None  # What differs, if that is not the word itself.
     right_value: str | None = None
+
+    def cells(self) -> tuple[str, str | None, str | None]:
+        return self.kind, self.left_value, self.right_value
 
 
 class Passage(Struct, gc=False, omit_defaults=True):
@@ -56,7 +69,7 @@ class Passage(Struct, gc=False, omit_defaults=True):
     right_context: str
     left_chat: str  # The main tier as it was written.
     right_chat: str
-    changes: Sequence[Change]
+    changes: Sequence[AnyChange]
     # Where a side splits the other's utterance: the line and text of each part with no passage.
     left_parts: tuple[tuple[int, str], ...] = ()
     right_parts: tuple[tuple[int, str], ...] = ()
@@ -73,7 +86,7 @@ class Comparison:
     result: dict[str, Any]  # Of report.json. The counts and rates are added to its `totals`.
     passages: list[Passage] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)  # The mode's `pair_counts`.
-    tokens: pa.RecordBatch | None = None  # Of `token_table.token_tables`.
+    tokens: PackedTable | None = None  # Of `token_table.token_tables`.
     labels: dict[str, dict[str, int]] = field(default_factory=dict)  # By "left\tright".
     histograms: dict[str, bytes] = field(default_factory=dict)  # Each a packed `Histogram`.
     for_view: dict[str, Any] | None = None  # What the page draws of the pair. Keep it under 15 KB.

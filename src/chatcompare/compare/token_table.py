@@ -1,7 +1,5 @@
 """The table of tokens: the columns that every mode's has, and its cut into pairs of files."""
 
-from itertools import pairwise
-
 import numpy as np
 import pyarrow as pa
 
@@ -9,11 +7,11 @@ from chatcompare import tables
 from chatcompare.arrays import Ints
 from chatcompare.compare.columns import NO_TOKEN, Columns, of_tokens
 from chatcompare.compare.mode import SIDES, SPEAKER_COLUMNS
-from chatcompare.packed_tables import record_batch
+from chatcompare.packed_tables import PackedTable, pack
 from chatcompare.schemas import Schema
 
 
-def token_tables(columns: Columns, schema: Schema, own: tables.Table) -> list[pa.RecordBatch]:
+def token_tables(columns: Columns, schema: Schema, own: tables.Table) -> list[PackedTable]:
     """For each pair of files. Adds the speakers, `utterance`, `token` and lines to `own`."""
     left, right = columns.sides
 
@@ -33,5 +31,4 @@ def token_tables(columns: Columns, schema: Schema, own: tables.Table) -> list[pa
         )
         shared[f"{name}_speaker"] = codes.take(tables.numbers(columns.pair_at))
         shared[f"{name}_line"] = tables.numbers(of_tokens(side.lines, tokens), tokens != NO_TOKEN)
-    batch = record_batch({**SPEAKER_COLUMNS, **schema}, {**shared, **own})
-    return [batch[start:end] for start, end in pairwise(columns.file_bounds.tolist())]
+    return pack({**SPEAKER_COLUMNS, **schema}, {**shared, **own}, columns.file_bounds)

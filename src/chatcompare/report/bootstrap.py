@@ -1,7 +1,7 @@
 """Seeded percentile bootstrap intervals over pairs."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -23,6 +23,7 @@ METHOD = {
 }
 
 _DRAWS_AT_ONCE = 1 << 16  # Small enough to stay in the processor's cache.
+_RESAMPLES_AT_ONCE = 100
 
 Interval = list[float] | None
 Given = TypeVar("Given")
@@ -83,26 +84,26 @@ def resampled_sums(counts: Ints | Floats) -> Floats:
     rows = counts.astype(np.float64)
     if len(rows) < 2:
         return np.tile(rows.sum(0), (RESAMPLES, 1))
-    return np.concatenate([weights @ rows for weights in _weights(len(rows))])
+    blocks = np.split(_weights(len(rows)), RESAMPLES // _RESAMPLES_AT_ONCE)
+    return np.concatenate([weights.astype(np.float64) @ rows for weights in blocks])
 
 
-def _weights(size: int) -> Iterator[Floats]:
-    """How often each row is drawn in each resample, a block of resamples at a time."""
+@lru_cache(maxsize=1)  # A sample's rates and statistics ask one after another.
+def _weights(size: int) -> Ints:
+    """How often each row is drawn in each resample."""
     # NumPy promises a stable stream for its bit generators, but not for what is built on them.
     bits = np.random.PCG64(SEED)
-    block = max(1, _DRAWS_AT_ONCE // size)
-    for start in range(0, RESAMPLES, block):
-        count = min(block, RESAMPLES - start)
-        draws = bits.random_raw((count, size))
+    weights = np.empty((RESAMPLES, size), np.uint8)
+    step = max(1, _DRAWS_AT_ONCE // size)
+    for start in range(0, RESAMPLES, step):
+        block = weights[start : start + step]
+        draws = bits.random_raw(block.shape)
         draws >>= np.uint64(32)
         draws *= np.uint64(size)
         draws >>= np.uint64(32)
-        cells = draws.view(np.int64) + np.arange(0, count * size, size)[:, None]
-        yield (
-            np.bincount(cells.ravel(), minlength=count * size)
-            .reshape(count, size)
-            .astype(np.float64)
-        )
+        cells = draws.view(np.int64) + np.arange(0, block.size, size)[:, None]
+        block[:] = np.bincount(cells.ravel(), minlength=block.size).reshape(block.shape)
+    return weights
 
 
 def defined(compute: Callable[[Given], Floats], given: Given) -> Floats:

@@ -11,15 +11,14 @@ def _of_both(**columns: type) -> Schema:
     return {f"{side}_{name}": kind for name, kind in columns.items() for side in SIDES}
 
 
-CHANGE_COLUMNS: Schema = {"kind": Label, **_of_both(text=str, value=str)}
 CONVERTED = _of_both(converted=Label)
 DIFFERENCES: Schema = {
     **FILE_COLUMNS,
     **_of_both(line=int, speaker=Label),
     "start_ms": int,
     "end_ms": int,
-    **CHANGE_COLUMNS,
-    **_of_both(chat=str),
+    "kind": Label,
+    **_of_both(text=str, value=str, chat=str),
     "aggregate": Label,
     **CONVERTED,
 }

@@ -18,6 +18,7 @@ from chatcompare.report.scope_text import with_scope
 
 # These bound the memory, and are the size of a row group of tokens.parquet.
 _BYTES_AT_ONCE = 1 << 24
+_BYTES_PER_TOKEN = 120
 _PAIRS_AT_ONCE = 2000
 
 
@@ -52,7 +53,8 @@ def _a_few_at_a_time(pairs: Iterable[OpenPair]) -> Iterator[list[OpenPair]]:
     size = 0
     for pair in pairs:
         some.append(pair)
-        size += pair.record.unpacked_bytes
+        tokens = pair.record.tokens
+        size += len(pair.record.evidence) + (tokens.length * _BYTES_PER_TOKEN if tokens else 0)
         if size > _BYTES_AT_ONCE or len(some) == _PAIRS_AT_ONCE:
             yield some
             some, size = [], 0

@@ -18,7 +18,7 @@ _WEIGHT = re.compile(rb',"weight":(\d+)}$')
 
 
 def write_review(folder: str, mode: Mode, pair: OpenPair) -> None:
-    record, lines = pair.record, pair.record.evidence_lines()
+    record, lines = pair.record, pair.record.evidence
     outcome = {"outcome": "unpairable", "reason": record.reason}
     top = {
         **pair.entry.files,

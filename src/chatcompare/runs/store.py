@@ -9,7 +9,7 @@ from chatcompare.files import read_bytes, replace_file
 _FORMAT = b"chatcompare record 1"
 _CHECKSUM_BYTES = 32
 
-Record = bytes | memoryview  # MessagePack, of a type that its kind of job declares.
+Record = bytes | memoryview  # In a form that its kind of job declares.
 
 
 class Store:

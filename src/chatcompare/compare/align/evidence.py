@@ -3,19 +3,19 @@
 from itertools import pairwise
 
 import numpy as np
-import pyarrow as pa
-from msgspec import Struct
 
 from chatcompare import tables
-from chatcompare.arrays import Bools, Ints, or_none, pick, where
+from chatcompare.arrays import Bools, Ints, or_none, pick, spread, where
 from chatcompare.chat.timing import Timing
+from chatcompare.compare.align.changes import TimeChange, WordTiming
 from chatcompare.compare.align.figures import TOKEN_COLUMNS
 from chatcompare.compare.align.pairing import WordPairs
 from chatcompare.compare.align.times import STATE_NAMES, Shifts, Times
 from chatcompare.compare.columns import NO_TOKEN, of_tokens
 from chatcompare.compare.passages import Gathered, Places, gather_passages, written_texts
-from chatcompare.compare.results import Change, Passage
+from chatcompare.compare.results import Passage
 from chatcompare.compare.token_table import token_tables
+from chatcompare.packed_tables import PackedTable
 
 LARGEST_SHOWN = 20
 
@@ -26,25 +26,7 @@ _REASON_SETS = [
 ]
 
 
-class WordTiming(Struct, gc=False, omit_defaults=True):
-    state: str
-    start_ms: int | None = None
-    end_ms: int | None = None
-    wor_slots: int | None = None
-    main_words: int | None = None
-    mismatches: int | None = None
-
-    def __str__(self) -> str:
-        return self.state if self.start_ms is None else f"{self.start_ms}_{self.end_ms}"
-
-
-class TimeChange(Change, kw_only=True):
-    differences: tuple[str, ...]
-    left_timing: WordTiming
-    right_timing: WordTiming
-
-
-def tokens(columns: WordPairs, shifts: Shifts) -> list[pa.RecordBatch]:
+def tokens(columns: WordPairs, shifts: Shifts) -> list[PackedTable]:
     left, right = columns.sides
     forms = of_tokens(left.forms, columns.left)
     right_only = where(columns.left == NO_TOKEN)
@@ -80,16 +62,16 @@ def passages(columns: WordPairs, shifts: Shifts, threshold_ms: int) -> list[list
 
     def texts(side: int) -> list[str | None]:
         words, tokens = columns.sides[side], columns.tokens[side].take(chosen)
-        vocabulary = words.transcript.lexicon.folded.values
-        forms = of_tokens(words.forms, tokens, NO_TOKEN).tolist()
-        return [None if form == NO_TOKEN else vocabulary[form] for form in forms]
+        present = tokens != NO_TOKEN
+        forms = words.forms.take(tokens[present])
+        return spread(pick(words.transcript.lexicon.folded.values, forms), present)
 
     def changes(left_at: Places, right_at: Places) -> list[TimeChange]:
         return list(
             map(
-                _change,
+                TimeChange,
                 pick(_REASON_SETS, codes.take(chosen)),
-                zip(left_at, right_at, texts(0), texts(1), strict=True),
+                *(left_at, right_at, texts(0), texts(1)),
                 _timings(left, chosen),
                 _timings(right, chosen),
             )
@@ -101,20 +83,6 @@ def passages(columns: WordPairs, shifts: Shifts, threshold_ms: int) -> list[list
             passage.weight = shift + 1
 
     return gather_passages(columns, chosen, written_texts, changes, weigh)
-
-
-def _change(
-    differences: tuple[str, ...],
-    words: tuple[int | None, int | None, str | None, str | None],
-    left: WordTiming,
-    right: WordTiming,
-) -> TimeChange:
-    return TimeChange(
-        *(" ".join(differences), *words, str(left), str(right)),
-        differences=differences,
-        left_timing=left,
-        right_timing=right,
-    )
 
 
 def _timings(side: Times, chosen: Ints) -> list[WordTiming]:

@@ -5,21 +5,22 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from msgspec import Struct
 
 from chatcompare import tables
-from chatcompare.arrays import Bools, Ints, look_up, pick, ranges, slices, where
+from chatcompare.arrays import Bools, Ints, look_up, pick, ranges, slices, spread, where
 from chatcompare.chat.morphology import Annotation
 from chatcompare.compare.columns import NO_TOKEN, Columns, of_tokens
 from chatcompare.compare.mode import SIDES
 from chatcompare.compare.morphotag.analyses import Analyses
+from chatcompare.compare.morphotag.changes import Analysis, TagChange
 from chatcompare.compare.morphotag.figures import AXES, TOKEN_COLUMNS
 from chatcompare.compare.morphotag.item_keys import ItemKeys
 from chatcompare.compare.morphotag.trees import written_trees
 from chatcompare.compare.passages import Gathered, Places, gather_passages, written_texts
-from chatcompare.compare.results import Change, Passage
+from chatcompare.compare.results import Passage
 from chatcompare.compare.sides import Side
 from chatcompare.compare.token_table import token_tables
+from chatcompare.packed_tables import PackedTable
 
 _STATE_NAMES = [state.name.lower() for state in Annotation]
 _AXIS_SETS = [
@@ -35,28 +36,9 @@ class Verdict(NamedTuple):
     differing: Bools
 
 
-class Analysis(Struct, gc=False, omit_defaults=True):
-    state: str
-    mor: str | None
-    relation: str | None
-    heads: list[str] | None  # Each chunk's head word; "" at the root.
-    pos: str | None = None  # Only where the sides differ in it.
-
-    def __str__(self) -> str:
-        if self.heads is None:
-            return self.mor or self.state
-        return f"{self.mor} {self.relation} → {'~'.join([head or '(root)' for head in self.heads])}"
-
-
-class TagChange(Change, kw_only=True):
-    differences: tuple[str, ...]
-    left_analysis: Analysis
-    right_analysis: Analysis
-
-
 def tokens(
     columns: Columns, left: Analyses, right: Analyses, verdicts: dict[str, Verdict], keys: ItemKeys
-) -> list[pa.RecordBatch]:
+) -> list[PackedTable]:
     table = {
         axis: tables.numbers(verdicts[axis].differing, verdicts[axis].comparable) for axis in AXES
     }
@@ -135,38 +117,21 @@ def passages(
     def changes(left_at: Places, right_at: Places) -> list[TagChange]:
         return list(
             map(
-                _change,
+                TagChange,
                 pick(_AXIS_SETS, codes.take(chosen)),
-                zip(left_at, right_at, strict=True),
+                *(left_at, right_at),
                 _texts(columns.sides[0], columns.left.take(chosen)),
                 _texts(columns.sides[1], columns.right.take(chosen)),
-                zip(analyses(left), analyses(right), strict=True),
+                *(analyses(left), analyses(right)),
             )
         )
 
     return gather_passages(columns, chosen, written_texts, changes, add_trees)
 
 
-def _change(
-    axes: tuple[str, ...],
-    places: tuple[int | None, int | None],
-    left_text: str | None,
-    right_text: str | None,
-    analyses: tuple[Analysis, Analysis],
-) -> TagChange:
-    left, right = analyses
-    return TagChange(
-        *(" ".join(axes) or "annotation", *places, left_text, right_text, str(left), str(right)),
-        differences=axes,
-        left_analysis=left,
-        right_analysis=right,
-    )
-
-
 def _texts(side: Side, chosen: Ints) -> list[str | None]:
     present = chosen != NO_TOKEN
-    texts: list[str | None] = [None, *written_texts(side, chosen[present])]
-    return pick(texts, present.cumsum() * present)
+    return spread(written_texts(side, chosen[present]), present)
 
 
 def _analyses(side: Analyses, chosen: Ints) -> Iterator[Analysis]:

@@ -177,6 +177,10 @@ Object.assign(VIEW, {
   hint: "An analysis is its %mor item, then its relation → its head. In a tree, arrows run from heads.",
   kinds: (change) => (change.differences.length ? change.differences.map(axisLabel) : ["Annotation"]),
   cell: analysisCell,
+  searched: (change, side) => {
+    const { mor, relation } = change[`${side}_analysis`];
+    return [mor, relation].join(" ");
+  },
   detail: trees,
   topicTitle: (name, left, right) => (name === "pos" ? `POS: ${describeCell(left, right)}` : null),
 });

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import msgspec
+import pyarrow as pa
 
 from chatcompare.chat.lexicon import Lexicon
 from chatcompare.chat.transcript import Transcript, naming
@@ -17,6 +18,7 @@ from chatcompare.files import AnyPath, printable, read_input
 from chatcompare.formats.conversion import Converter
 from chatcompare.formats.languages import sharing_language
 from chatcompare.formats.speakers import codes_by_name, in_codes
+from chatcompare.packed_tables import unpack
 from chatcompare.pipeline.comparison.option_keys import options_of
 from chatcompare.pipeline.comparison.plan_schema import check_pair_options
 from chatcompare.pipeline.conversion.cache import Reading
@@ -56,9 +58,9 @@ def compare_two_files(
     )
     if comparison.tokens is not None:
         nested = mode.nested_token_keys
-        plain["tokens"] = [
-            row | nested(row) if nested else row for row in comparison.tokens.to_pylist()
-        ]
+        columns, _ = unpack(mode.token_schema, [comparison.tokens])
+        rows = pa.table(columns).to_pylist()
+        plain["tokens"] = [row | nested(row) if nested else row for row in rows]
     return plain
 
 

@@ -173,7 +173,7 @@ function passageText(passage, unit) {
     `line ${passage[`${side}_line`]}`,
     passage[`${side}_chat`],
     joined(passage[`${side}_context`]),
-    ...passage.changes.map((change) => change[`${side}_value`]),
+    ...passage.changes.map((change) => VIEW.searched(change, side)),
   ]).join("\n");
 }
 

@@ -24,6 +24,8 @@ const VIEW = {
   detail: () => null,
   // What the differences can be filtered by.
   kinds: (change) => [spaced(change.kind)],
+  // What a search finds of a change, besides its word.
+  searched: (change, side) => change[`${side}_value`],
   // A side's cell in the table of a passage's changes. With null, the marked words say it all.
   cell: (change, side) => own(change[`${side}_value`] ?? change[`${side}_text`] ?? ""),
   difference: (change) => VIEW.kinds(change),
