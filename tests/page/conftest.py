@@ -28,7 +28,8 @@ def visit(browser):
         page.on("console", lambda message: faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda each: each.url.startswith(address) or faults.append(each.url))
+        local = address, "blob:"
+        page.on("request", lambda each: each.url.startswith(local) or faults.append(each.url))
         pages.append(page)
         page.goto(address + fragment)
         return page

@@ -3,8 +3,8 @@
 const axisLabel = (axis) => MODE.rates[`${axis}_agreement`]?.label.replace(/ agreement$/, "");
 const UNANALYSED = {
   no_main_token: "no such word",
-  absent: "the utterance has no %mor",
-  misaligned: "%mor does not fit the words",
+  absent: "the utterance has no tags",
+  misaligned: "the tags do not fit the words",
 };
 
 function chunkHead(head, index) {
@@ -19,7 +19,7 @@ function analysisCell(change, side) {
     markedIf(differs("lemma", "pos", "feature_set", "clitic_chunk"), code(mor)),
     " · ",
     relation == null
-      ? state("no usable %gra")
+      ? state("no usable dependencies")
       : [
           markedIf(differs("relation"), code(relation)),
           " → ",
@@ -174,7 +174,7 @@ function morphotagStatistics() {
 
 Object.assign(VIEW, {
   statistics: morphotagStatistics,
-  hint: "An analysis is its %mor item, then its relation → its head. In a tree, arrows run from heads.",
+  hint: "An analysis is its tag, then its relation → its head. In a tree, arrows run from heads.",
   kinds: (change) => (change.differences.length ? change.differences.map(axisLabel) : ["Annotation"]),
   cell: analysisCell,
   searched: (change, side) => {

@@ -2,7 +2,7 @@
 
 import os
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from hashlib import sha256
 from html import escape
@@ -12,6 +12,7 @@ from chatcompare.report.page.embedding import clipped, embedded
 
 PLAIN_ROWS = 25
 
+_NARROW_COLUMNS = 3
 _LONGEST_NOTE = 5000
 _ASSETS = os.path.join(os.path.dirname(__file__), "assets")
 _SHARED_SCRIPTS = ("dom.js", "format.js", "address.js", "list.js", "table.js", "charts.js")
@@ -95,7 +96,17 @@ def _gate(text: str, has_passed: bool) -> str:
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
-    def line(tag: str, cells: Iterable[str]) -> str:
-        return f"<tr>{''.join(f'<{tag}><bdi>{_text(each)}</bdi></{tag}>' for each in cells)}</tr>\n"
+    """The first row has the headings. The markup is that of table.js."""
+    headings = list(map(_text, rows[0]))
+    head = "".join(f'<th scope="col"><bdi>{each}</bdi></th>' for each in headings)
 
-    return "".join(line("td" if index else "th", row) for index, row in enumerate(rows))
+    def line(cells: Sequence[str]) -> str:
+        labelled = zip(headings, map(_text, cells), strict=False)
+        return "".join(f'<td data-label="{name}"><bdi>{text}</bdi></td>' for name, text in labelled)
+
+    body = "".join(f"<tr>{line(row)}</tr>\n" for row in rows[1:])
+    style = "stacks" if len(headings) > _NARROW_COLUMNS else ""
+    return (
+        f'<div class="scroll"><table class="{style}"><thead><tr>{head}</tr></thead>\n'
+        f"<tbody>{body}</tbody></table></div>\n"
+    )

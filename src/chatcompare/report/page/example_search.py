@@ -6,7 +6,7 @@ roles, or else tokens.parquet, say where to look.
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -22,12 +22,14 @@ from chatcompare.report.review_file import passage_lines
 MOST_EXAMPLES = 12
 
 _ENOUGH = 3  # With fewer in the sample, a topic is searched for.
+_MOST_HOLDERS = 20  # Pairs that are searched for one topic.
 _MOST_TOPICS = 1000  # Of the mode's own, and of each breakdown.
 _SAMPLED_PAIRS = 100
 _SAMPLE_BYTES = 600_000
 _SEARCHED_BYTES = 64_000_000
-_MOST_DECODED = 20_000  # Passages, beyond the sample.
+_MOST_DECODED = 20_000  # Passages.
 _BREAKDOWN_BYTES = 16_000  # Of a review file, for a folder or group.
+_START_BYTES = 300  # Of a passage, within which it names its lines.
 
 _decode = msgspec.json.Decoder().decode
 _encode = msgspec.json.Encoder().encode
@@ -56,7 +58,7 @@ class Clues:
             return
         self.roles[pair_id] = {(row.left, row.right): row.role for row in record.speakers}
         for name, table in record.labels.items() if self._keeps_cells else ():
-            self.cells[name][pair_id] = "\n".join(["", *table, ""])
+            self.cells[name][pair_id] = "\n".join(table)
 
     def role_of(self, pair_id: str, passage: Fields) -> str | None:
         """The left speaker's, or where the left has nothing, the right one's."""
@@ -91,12 +93,14 @@ class _Search:
     def __init__(
         self, mode: Mode, topics: list[str], included: list[PairEntry], clues: Clues, folder: str
     ) -> None:
-        self._of_change, self._clues, self._folder = mode.topics.of_change, clues, folder
+        self._mode, self._clues, self._folder = mode, clues, folder
         self._entries = {each.pair_id: each for each in included}
         self._differing = [each for each in included if each.pair_id in clues.roles]
         # By topic, by pair, and by the passage's place in the pair.
         self._found: dict[str, dict[str, dict[object, Example]]] = {each: {} for each in topics}
-        self._bytes_left, self._decodings_left = _SEARCHED_BYTES, _MOST_DECODED
+        self._bytes_left = _SEARCHED_BYTES
+        self._lines: dict[tuple[str, int], list[bytes]] = {}
+        self._topics_at: dict[tuple[str, int], Collection[str]] = {}  # Of each decoded passage.
 
     def lacks(self, topic: str) -> bool:
         return sum(map(len, self._found[topic].values())) < _ENOUGH
@@ -126,60 +130,64 @@ class _Search:
         for pair_id, of_pair in by_pair.items():
             entry = self._entries[pair_id]
             lines = self._read(entry) if pair_id in self._clues.roles else []
-            places = defaultdict(list)
-            for at, line in enumerate(lines):
-                places[line.partition(b'"left_line":')[2].partition(b",")[0]].append(at)
+            starts = [line[:_START_BYTES] for line in lines]
             for _, topic, passage in of_pair:
-                near = places[_encode(passage["left_line"])]
-                if not any([topic in self._take(entry, lines, at) for at in near]):  # noqa: C419
-                    place = passage["left_line"], passage["right_line"]
+                place = passage["left_line"], passage["right_line"]
+                fields = _encode({"left_line": place[0], "right_line": place[1]})[1:-1] + b","
+                near = (at for at, start in enumerate(starts) if fields in start)
+                if not any(topic in self._take(entry, lines, at) for at in near):
                     example = Example(entry, passage, passage["changes"])
                     self._found[topic].setdefault(pair_id, {}).setdefault(place, example)
 
     def follow_clues(self) -> None:
-        members: dict[str, list[PairEntry]] = defaultdict(list)
-        if any(topic.startswith("by_") and self.lacks(topic) for topic in self._found):
-            for entry in self._differing:
-                for topic in self._breakdowns(
-                    entry, set(self._clues.roles[entry.pair_id].values())
-                ):
-                    members[topic].append(entry)
-        for topic in self._found:
+        for topic, holders in self._holders().items():
             table, *labels = topic.split("\t")
             needles = [] if table.startswith("by_") else [_encode(each) for each in labels if each]
             # Any passage of a pair is one of its folder and group.
-            size = _BREAKDOWN_BYTES if table in ("by_folder", "by_group") else None
-            for entry in members[topic] or self._holders(topic):
-                if not self.lacks(topic) or min(self._bytes_left, self._decodings_left) <= 0:
+            size = _BREAKDOWN_BYTES if table in ("by_folder", "by_group") else _SEARCHED_BYTES
+            for entry in holders:
+                if not self.lacks(topic) or len(self._topics_at) > _MOST_DECODED:
                     break
                 lines = self._read(entry, size)
-                for at, line in enumerate(lines):
-                    if all(needle in line for needle in needles):
-                        self._decodings_left -= 1
-                        if topic in self._take(entry, lines, at) and not self.lacks(topic):
-                            break
+                places: Iterable[int] = range(len(lines))
+                for needle in needles:
+                    places = [at for at in places if needle in lines[at]]
+                for at in places:
+                    if topic in self._take(entry, lines, at) and not self.lacks(topic):
+                        break
 
-    def _holders(self, topic: str) -> Iterator[PairEntry]:
-        """A few of the pairs whose label tables or counts have the topic."""
-        table, _, cell = topic.partition("\t")
-        if not self.lacks(topic):
-            return iter(())
-        if cells := self._clues.cells.get(table):
-            key = f"\n{cell}\n"
-            found = (each for each in self._differing if key in cells.get(each.pair_id, ""))
-        else:
-            found = (each for each in self._differing if (each.counts or {}).get(topic))
-        return islice(found, _ENOUGH)
+    def _holders(self) -> dict[str, list[PairEntry]]:
+        """For each topic that lacks examples, a few pairs that have it."""
+        lacking = set(filter(self.lacks, self._found))
+        counts = [name for name in self._mode.counts if name in lacking]
+        cells: dict[str, set[str]] = defaultdict(set)
+        for topic in lacking:
+            table, _, cell = topic.partition("\t")
+            cells[table].add(cell)
+        holders: dict[str, list[PairEntry]] = {each: [] for each in self._found if each in lacking}
+        has_breakdowns = any(table.startswith("by_") for table in cells)
+        for entry in self._differing:
+            topics = [name for name in counts if entry.counts and entry.counts[name]]
+            if has_breakdowns:
+                topics += self._breakdowns(entry, set(self._clues.roles[entry.pair_id].values()))
+            for table, of_pairs in self._clues.cells.items():
+                if wanted := cells.get(table):
+                    had = wanted.intersection(of_pairs.get(entry.pair_id, "").split("\n"))
+                    topics += [f"{table}\t{cell}" for cell in had]
+            for topic in topics:
+                if topic in holders and len(holders[topic]) < _MOST_HOLDERS:
+                    holders[topic].append(entry)
+        return holders
 
     def _path(self, entry: PairEntry) -> str:
         return os.path.join(self._folder, "review", f"{entry.pair_id}.json")
 
-    def _read(self, entry: PairEntry, max_bytes: int | None = None) -> list[bytes]:
-        if self._bytes_left <= 0:
-            return []
-        lines = passage_lines(self._path(entry), max_bytes or _SEARCHED_BYTES)
-        self._bytes_left -= sum(map(len, lines))
-        return lines
+    def _read(self, entry: PairEntry, max_bytes: int = _SEARCHED_BYTES) -> list[bytes]:
+        key = entry.pair_id, max_bytes
+        if key not in self._lines and self._bytes_left > 0:
+            self._lines[key] = passage_lines(self._path(entry), max_bytes)
+            self._bytes_left -= sum(map(len, self._lines[key]))
+        return self._lines.get(key, [])
 
     def _breakdowns(self, entry: PairEntry, roles: Iterable[str | None]) -> list[str]:
         return [
@@ -188,17 +196,20 @@ class _Search:
             *(cell_topic("by_role", role) for role in roles),
         ]
 
-    def _take(self, entry: PairEntry, lines: list[bytes], at: int) -> dict[str, list[Fields]]:
-        """Keeps a passage for each listed topic that it has, and gives the cases of each."""
+    def _take(self, entry: PairEntry, lines: list[bytes], at: int) -> Collection[str]:
+        """Keeps a passage for each listed topic that it has, and gives those."""
+        if (entry.pair_id, at) in self._topics_at:
+            return self._topics_at[entry.pair_id, at]
         passage = _decode(lines[at])
         role = self._clues.role_of(entry.pair_id, passage)
         cases = dict.fromkeys(self._breakdowns(entry, [role]), passage["changes"])
         for change in passage["changes"]:
-            for topic in self._of_change(change):
+            for topic in self._mode.topics.of_change(change):
                 if change not in (changes := cases.setdefault(topic, []))[-1:]:
                     changes.append(change)
-        for topic in cases.keys() & self._found.keys():
+        topics = self._topics_at[entry.pair_id, at] = cases.keys() & self._found.keys()
+        for topic in topics:
             kept = self._found[topic].setdefault(entry.pair_id, {})
             if len(kept) < MOST_EXAMPLES:
                 kept.setdefault(at, Example(entry, passage, cases[topic], lines, at))
-        return cases
+        return topics

@@ -7,9 +7,6 @@ from chatcompare.report.ranking_tables import RankingText
 
 
 def render_ranking(text: RankingText) -> bytes:
-    sections = (
-        f'<h2><bdi>{escape(title)}</bdi></h2><div class="scroll"><table>{table(rows)}</table></div>'
-        for title, rows in text.tables
-    )
+    sections = (f"<h2><bdi>{escape(title)}</bdi></h2>{table(rows)}" for title, rows in text.tables)
     notes = (f'<p class="muted"><bdi>{escape(note)}</bdi></p>\n' for note in text.notes)
     return static_document(text.title, "".join([*sections, *notes]))

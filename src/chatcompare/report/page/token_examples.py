@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from chatcompare.arrays import count_values, where
+from chatcompare import tables
+from chatcompare.arrays import Ints, bounds_of, count_values, slices, where
 from chatcompare.compare.mode import SIDES
 from chatcompare.compare.passages import CONTEXT_WORDS
-from chatcompare.compare.topics import Fields, TokenColumn, TokenTopics
+from chatcompare.compare.topics import TokenColumn, TokenTopics
 
-_EACH = 4  # Of a topic.
+_EACH = 3  # Of a topic.
 
 
 class TokenExample(NamedTuple):
@@ -45,10 +46,10 @@ def token_examples(
                         spread = cases[:: -(-len(cases) // _EACH)]
                         found += [(topic, row) for row in spread.tolist()]
             if found:
-                tokens = parquet.read_row_group(group, use_threads=False).combine_chunks()
-                (batch,) = tokens.to_batches()
-                for topic, row in found:
-                    yield TokenExample(ids[pairs[row]], topic, _passage(batch, row, topics))
+                tokens = parquet.read_row_group(group, use_threads=False)
+                passages = _passages(tokens, pairs, np.array([row for _, row in found]), topics)
+                for (topic, row), passage in zip(found, passages, strict=True):
+                    yield TokenExample(ids[pairs[row]], topic, passage)
             if not lacking:
                 return
 
@@ -67,23 +68,29 @@ def _column(chunks: pa.ChunkedArray) -> TokenColumn:
     return TokenColumn(as_numpy(values) * is_defined, is_defined, labels)
 
 
-def _passage(batch: pa.RecordBatch, row: int, topics: TokenTopics) -> dict[str, Any]:
-    first = max(row - CONTEXT_WORDS, 0)
-    around = batch[first : row + CONTEXT_WORDS + 1]
-    token: Fields = batch[row : row + 1].to_pylist()[0]
-    pair_ids = around["pair_id"].to_pylist()
-    passage: dict[str, Any] = {}
-    change = {"kind": "unlisted", **topics.as_change(token)}
+def _passages(
+    tokens: pa.Table, pairs: Ints, rows: Ints, topics: TokenTopics
+) -> list[dict[str, Any]]:
+    """`pairs` tells the pairs of files apart."""
+    chosen = tokens.take(tables.numbers(rows)).to_pylist()
+    passages: list[dict[str, Any]] = [
+        {"changes": [{"kind": "unlisted", **topics.as_change(token)}]} for token in chosen
+    ]
+    around = rows[:, None] + np.arange(-CONTEXT_WORDS, CONTEXT_WORDS + 1)
+    near = around.clip(0, len(pairs) - 1)
     for side in SIDES:
-        name, line = "text" if "text" in token else f"{side}_text", token[f"{side}_line"]
-        places = zip(pair_ids, around[f"{side}_line"].to_pylist(), strict=True)
-        rows = [at for at, place in enumerate(places) if line and place == (token["pair_id"], line)]
-        texts = around[name].to_pylist()
-        passage |= {
-            f"{side}_speaker": token[f"{side}_speaker"],
-            f"{side}_line": line,
-            f"{side}_context": " ".join([texts[at] for at in rows]),
-        }
-        change |= {f"{side}_at": rows.index(row - first) if line else None}
-        change |= {f"{side}_text": token[name]}
-    return passage | {"changes": [change]}
+        name = "text" if "text" in tokens.column_names else f"{side}_text"
+        lines = _column(tokens[f"{side}_line"]).values
+        is_shown = (around == near) & (pairs[near] == pairs[rows, None])
+        is_shown &= (lines[near] == lines[rows, None]) & (lines[near] > 0)
+        words = tokens[name].take(tables.numbers(near[is_shown])).cast(pa.string()).to_pylist()
+        contexts = slices(words, bounds_of(is_shown.sum(1)))
+        places = is_shown[:, :CONTEXT_WORDS].sum(1).tolist()
+        for passage, token, context, at in zip(passages, chosen, contexts, places, strict=True):
+            passage |= {key: token[key] for key in (f"{side}_speaker", f"{side}_line")}
+            passage[f"{side}_context"] = " ".join(context)
+            passage["changes"][0] |= {
+                f"{side}_at": at if context else None,
+                f"{side}_text": token[name],
+            }
+    return passages

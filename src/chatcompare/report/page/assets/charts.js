@@ -91,7 +91,7 @@ function matrixChart(labels, counts, { tags, corner, hrefOf, describe, caption }
     const href = times > 0 && hrefOf(row, column);
     const title = `${describe(labels[row], labels[column])}: ${count(times)}`;
     return [
-      svg("rect", { ...box, class: row === column && row < tags ? "diagonal" : "frame" }),
+      svg("rect", { ...box, class: "frame" }),
       times > 0 &&
         svg(
           href ? "a" : "g",
@@ -110,6 +110,8 @@ function matrixChart(labels, counts, { tags, corner, hrefOf, describe, caption }
         ),
     ];
   };
+  const outline = (_, at) =>
+    svg("rect", { class: "diagonal", x: left + at * width, y: top + at * height, width, height });
   const axes = (label, at) =>
     [
       { x: left - 6, y: top + at * height + 17, "text-anchor": "end" },
@@ -136,6 +138,7 @@ function matrixChart(labels, counts, { tags, corner, hrefOf, describe, caption }
       ),
     ),
     counts.map((line, row) => line.map((times, column) => cell(times, row, column))),
+    labels.slice(0, tags).map(outline),
     labels.map(axes),
   );
   return chart(plot, caption);

@@ -42,9 +42,9 @@ function pairView(id, topic) {
     .map(([, passage]) => passage);
   return [
     el("h1", { tabindex: -1 }, own(pair.left)),
+    pairFacts(pair),
     pair.row &&
       figures(rates.map((rate) => [rate.label, formatValue(rateOf(rate, pair.row), rate.unit)])),
-    pairFacts(pair),
     pair.row && pairEvidence(pair, DATA.evidence[pair.id], reviewCommand(pair), examples),
   ];
 }

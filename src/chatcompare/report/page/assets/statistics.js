@@ -109,7 +109,10 @@ function confusionPart(table, title = `${capital(spaced(table))} confusion matri
     cellTable(rows, SIDES, table, { noun: "cells", key: `${table}-cells` }),
   );
   list.id = `${table}-cells`;
-  list.open = [...address().keys()].some((name) => name.startsWith(list.id));
+  // On a phone a large matrix is too small to read.
+  list.open =
+    (rows.length > 20 && matchMedia("(max-width: 48rem)").matches) ||
+    [...address().keys()].some((name) => name.startsWith(list.id));
   return part(
     title,
     omitted(matrix, "cells, commonest first", "report.json"),

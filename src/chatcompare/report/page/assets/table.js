@@ -1,6 +1,6 @@
 // Tables. On a narrow screen each row of a wide one becomes a block of labelled cells.
 
-const NARROW_COLUMNS = 3;
+const [NARROW_COLUMNS, ROOMY_COLUMNS] = [3, 9];
 
 // A column has a `label`, a `value` to sort and search by, and perhaps its own way to `show` a row.
 const textColumn = (label, value, show) => ({ label, value, show, style: "wide" });
@@ -32,7 +32,8 @@ function tableFrame(columnList, body, heading = (column) => own(column.label)) {
   const headings = columnList.map((column, index) =>
     el("th", { scope: "col", class: column.style }, heading(column, index)),
   );
-  const style = columnList.length > NARROW_COLUMNS && "stacks";
+  const size = columnList.length;
+  const style = size > ROOMY_COLUMNS ? "stacks dense" : size > NARROW_COLUMNS && "stacks";
   return el(
     "div",
     { class: "scroll" },
