@@ -11,7 +11,7 @@ from chatcompare.chat.lexicon import Lexicon
 from chatcompare.chat.transcript import Transcript
 from chatcompare.compare.coding import MODE
 from chatcompare.compare.coding.options import CodingOptions
-from chatcompare.compare.record import record_of
+from chatcompare.compare.record import records_of
 from chatcompare.compare.transcripts import compare_transcripts
 
 PIECES = [
@@ -49,7 +49,7 @@ def jumble(chance):
 def records(pairs, keys):
     lexicon = Lexicon()
     left, right = (Transcript(list(files), lexicon) for files in zip(*pairs, strict=True))
-    return list(map(record_of, compare_transcripts(left, right, MODE, CodingOptions(**keys))))
+    return list(records_of(compare_transcripts(left, right, MODE, CodingOptions(**keys))))
 
 
 @pytest.mark.slow

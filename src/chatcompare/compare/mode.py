@@ -15,7 +15,7 @@ from chatcompare.schemas import Label, Schema
 if TYPE_CHECKING:
     from chatcompare.chat.transcript import Transcript
     from chatcompare.compare.pool import Pool
-    from chatcompare.compare.results import AnyChange, Comparison, UnpairableError
+    from chatcompare.compare.results import Comparison, UnpairableError
 
 SIDES = ("left", "right")
 FILE_COLUMNS: Schema = {"pair_id": Label, "left_artifact": Label, "right_artifact": Label}
@@ -79,7 +79,6 @@ class Mode:
     summary_token_columns: tuple[str, ...] = ()
     # Further keys of a token that `compare_files` gives.
     nested_token_keys: Callable[[Mapping[str, Any]], dict[str, Any]] | None = None
-    change_type: type[AnyChange] | None = None  # If its changes are no `results.Change`.
 
     view: str | None = None  # The path of a script that fills in the page's `VIEW`.
     topics: Topics = field(default_factory=Topics)  # The page's figures that lead to examples.

@@ -1,5 +1,6 @@
 """A pair's record: all that the store keeps of it, and that every output is a view of."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -7,6 +8,7 @@ import pyarrow as pa
 from msgspec import Struct
 
 from chatcompare.chat.diagnostics import CountedWarning
+from chatcompare.compare.differences import difference_tables
 from chatcompare.compare.distributions import Histogram
 from chatcompare.compare.mode import SIDES, Mode
 from chatcompare.compare.results import Comparison, SpeakerRow, UnpairableError, add_up
@@ -36,6 +38,7 @@ class PairRecord(Struct):
     labels: dict[str, dict[str, int]] = {}
     histograms: dict[str, bytes] = {}
     evidence: bytes = b""  # JSON Lines, one for each `Passage`.
+    differences: PackedTable | None = None
     tokens: PackedTable | None = None
     for_view: bytes = b""  # JSON.
     media: list[str] = []
@@ -93,7 +96,12 @@ class PairRecord(Struct):
         return {f"{side}_warnings": self.warnings[side] for side in SIDES if side in self.warnings}
 
 
-def record_of(found: Comparison | UnpairableError) -> PairRecord:
+def records_of(outcomes: Sequence[Comparison | UnpairableError]) -> Iterator[PairRecord]:
+    passages = [each.passages if isinstance(each, Comparison) else [] for each in outcomes]
+    return map(_record, outcomes, difference_tables(passages))
+
+
+def _record(found: Comparison | UnpairableError, differences: PackedTable | None) -> PairRecord:
     if isinstance(found, UnpairableError):
         return PairRecord(found.reason)
     return PairRecord(
@@ -105,6 +113,7 @@ def record_of(found: Comparison | UnpairableError) -> PairRecord:
         labels=found.labels,
         histograms=found.histograms,
         evidence=_encode_lines(found.passages),
+        differences=differences,
         tokens=found.tokens,
         for_view=b"" if found.for_view is None else msgspec.json.encode(found.for_view),
     )

@@ -2,26 +2,13 @@
 
 from collections.abc import Sequence
 
+from chatcompare.compare.differences import DIFFERENCE_COLUMNS, of_both
 from chatcompare.compare.figures import Figure, Statistic
-from chatcompare.compare.mode import FILE_COLUMNS, SIDES, SPEAKER_COLUMNS, Mode, figure_columns
+from chatcompare.compare.mode import FILE_COLUMNS, SPEAKER_COLUMNS, Mode, figure_columns
 from chatcompare.schemas import Label, Schema
 
-
-def _of_both(**columns: type) -> Schema:
-    return {f"{side}_{name}": kind for name, kind in columns.items() for side in SIDES}
-
-
-CONVERTED = _of_both(converted=Label)
-DIFFERENCES: Schema = {
-    **FILE_COLUMNS,
-    **_of_both(line=int, speaker=Label),
-    "start_ms": int,
-    "end_ms": int,
-    "kind": Label,
-    **_of_both(text=str, value=str, chat=str),
-    "aggregate": Label,
-    **CONVERTED,
-}
+CONVERTED = of_both(converted=Label)
+DIFFERENCES: Schema = {**FILE_COLUMNS, **DIFFERENCE_COLUMNS, "aggregate": Label, **CONVERTED}
 
 
 def tokens(mode: Mode) -> Schema:

@@ -3,18 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import chain
-from operator import attrgetter
-from typing import Any, Generic, TypeVar
+from typing import Any
 
-import msgspec
 import numpy as np
 import pyarrow as pa
-from msgspec import Struct
 
 from chatcompare import tables
+from chatcompare.compare.differences import DIFFERENCE_COLUMNS
 from chatcompare.compare.figures import Figures
-from chatcompare.compare.mode import FILE_COLUMNS, SIDES, Mode
-from chatcompare.compare.results import AnyChange, Change
+from chatcompare.compare.mode import FILE_COLUMNS, Mode
 from chatcompare.packed_tables import unpack
 from chatcompare.report import comparison_schemas as schemas
 from chatcompare.report.pair_entry import OpenPair, PairEntry
@@ -23,8 +20,6 @@ from chatcompare.table_files import write_csv, writing_csv, writing_parquet
 from chatcompare.tables import Table
 
 _BREAKDOWNS = ("group", "folder", "role")
-
-OwnChange = TypeVar("OwnChange")
 
 
 @contextmanager
@@ -45,7 +40,8 @@ def writing_rows(
             )
 
         def add(pairs: Sequence[OpenPair]) -> None:
-            add_differences(_differences(mode, pairs))
+            if differing := [each for each in pairs if each.record.differences]:
+                add_differences(_differences(differing))
             if mode.token_columns:
                 tokens, is_token = _tokens(mode, pairs)
                 if tokens_in_summary:
@@ -82,49 +78,10 @@ def _tokens(mode: Mode, pairs: Sequence[OpenPair]) -> tuple[Table, pa.Array]:
     return columns | _of_pairs(pairs, sizes), tables.numbers(is_token)
 
 
-class _Passage(Struct, Generic[OwnChange], gc=False):
-    """What differences.csv shows of a passage."""
-
-    left_speaker: str | None
-    right_speaker: str | None
-    left_line: int | None
-    right_line: int | None
-    left_time_ms: tuple[int, int] | None
-    right_time_ms: tuple[int, int] | None
-    left_chat: str
-    right_chat: str
-    changes: list[OwnChange]
-
-
-def _differences(mode: Mode, pairs: Sequence[OpenPair]) -> Table:
-    """A row for each change."""
-    shape: Any = _Passage
-    decode = msgspec.json.Decoder(shape[mode.change_type or Change]).decode_lines
-    of_pairs: list[list[_Passage[AnyChange]]] = [decode(each.record.evidence) for each in pairs]
-    passages = list(chain.from_iterable(of_pairs))
-    changes = list(chain.from_iterable(map(attrgetter("changes"), passages)))
-
-    def fields(items: Sequence[object], *names: str) -> dict[str, pa.Array]:
-        return {
-            name: tables.column(schemas.DIFFERENCES[name], list(map(attrgetter(name), items)))
-            for name in names
-        }
-
-    times = [each.left_time_ms or each.right_time_ms or (None, None) for each in passages]
-    converted = [each.entry.converted for each in pairs]
-    of_passages = {
-        **_of_pairs(pairs, sizes := list(map(len, of_pairs))),
-        **tables.repeated(tables.from_rows(schemas.CONVERTED, converted), sizes),
-        **fields(passages, *(f"{s}_{name}" for s in SIDES for name in ("line", "speaker", "chat"))),
-        "start_ms": tables.column(int, [start for start, _ in times]),
-        "end_ms": tables.column(int, [end for _, end in times]),
-    }
-    table = fields(changes, "left_text", "right_text")
-    cells = list(chain.from_iterable([each.cells() for each in changes]))
-    table["kind"], *values = (tables.column(str, cells[at::3]) for at in range(3))
-    for side, own in zip(SIDES, values, strict=True):
-        table[f"{side}_value"] = own.fill_null(table[f"{side}_text"])
-    return table | tables.repeated(of_passages, [len(each.changes) for each in passages])
+def _differences(pairs: Sequence[OpenPair]) -> Table:
+    columns, sizes = unpack(DIFFERENCE_COLUMNS, [each.record.differences for each in pairs])
+    converted = tables.from_rows(schemas.CONVERTED, [each.entry.converted for each in pairs])
+    return columns | _of_pairs(pairs, sizes) | tables.repeated(converted, sizes)
 
 
 def write_pairs(folder: str, mode: Mode, entries: Sequence[PairEntry]) -> None:

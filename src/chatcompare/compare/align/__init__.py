@@ -3,7 +3,6 @@
 import os
 
 from chatcompare.compare.align import figures
-from chatcompare.compare.align.changes import TimeChange
 from chatcompare.compare.align.options import AlignOptions
 from chatcompare.compare.align.topics import TOPICS
 from chatcompare.compare.mode import Engine, Mode
@@ -34,7 +33,6 @@ MODE = Mode(
     token_columns=figures.TOKEN_COLUMNS,
     summary_token_columns=tuple(figures.SUMMARY_COLUMNS),
     nested_token_keys=figures.nested_token_keys,
-    change_type=TimeChange,
     view=os.path.join(os.path.dirname(__file__), "view.js"),
     topics=TOPICS,
     seconds_per_megabyte=0.04,

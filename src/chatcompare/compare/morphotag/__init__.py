@@ -4,7 +4,6 @@ import os
 
 from chatcompare.compare.mode import Engine, Mode
 from chatcompare.compare.morphotag import figures
-from chatcompare.compare.morphotag.changes import TagChange
 from chatcompare.compare.morphotag.options import MorphotagOptions
 from chatcompare.compare.morphotag.topics import TOPICS
 
@@ -33,7 +32,6 @@ MODE = Mode(
     token_columns=figures.TOKEN_COLUMNS,
     summary_token_columns=tuple(figures.SUMMARY_COLUMNS),
     nested_token_keys=figures.nested_token_keys,
-    change_type=TagChange,
     view=os.path.join(os.path.dirname(__file__), "view.js"),
     topics=TOPICS,
     seconds_per_megabyte=0.025,

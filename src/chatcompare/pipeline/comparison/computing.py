@@ -7,7 +7,7 @@ from chatcompare.chat.lexicon import Lexicon
 from chatcompare.chat.transcript import Transcript
 from chatcompare.compare.mode import SIDES, Mode
 from chatcompare.compare.options import Options
-from chatcompare.compare.record import encode_record, record_of
+from chatcompare.compare.record import encode_record, records_of
 from chatcompare.compare.results import Comparison, UnpairableError
 from chatcompare.compare.transcripts import compare_transcripts
 from chatcompare.formats.languages import sharing_language
@@ -24,7 +24,7 @@ def compare_pairs(
         outcomes = compare_transcripts(together[0], together[1], mode, options)
     else:
         outcomes = [_compare_alone(pair, lexicon, mode, options) for pair in pairs]
-    return (encode_record(record_of(outcome)) for outcome in outcomes)
+    return map(encode_record, records_of(outcomes))
 
 
 def _sharing_language(pair: Loaded) -> Loaded:

@@ -10,7 +10,7 @@ import pyarrow as pa
 from chatcompare.chat.lexicon import Lexicon
 from chatcompare.chat.transcript import Transcript, naming
 from chatcompare.compare.mode import SIDES, Mode
-from chatcompare.compare.record import record_of
+from chatcompare.compare.record import records_of
 from chatcompare.compare.results import UnpairableError
 from chatcompare.compare.transcripts import compare_transcripts
 from chatcompare.errors import InputError
@@ -51,7 +51,7 @@ def compare_two_files(
     (comparison,) = compare_transcripts(one, other, mode, options)
     if isinstance(comparison, UnpairableError):
         raise comparison
-    record = record_of(comparison)
+    (record,) = records_of([comparison])
     result = record.outcome(mode, record.speaker_rows(mode))["result"]
     plain: dict[str, Any] = msgspec.json.decode(
         msgspec.json.encode(result | {"differences": comparison.passages})
