@@ -49,7 +49,7 @@ def jumble(chance):
 def records(pairs, keys):
     lexicon = Lexicon()
     left, right = (Transcript(list(files), lexicon) for files in zip(*pairs, strict=True))
-    return list(records_of(compare_transcripts(left, right, MODE, CodingOptions(**keys))))
+    return records_of(compare_transcripts(left, right, MODE, CodingOptions(**keys)))
 
 
 @pytest.mark.slow

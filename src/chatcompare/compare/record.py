@@ -1,6 +1,6 @@
 """A pair's record: all that the store keeps of it, and that every output is a view of."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -96,9 +96,9 @@ class PairRecord(Struct):
         return {f"{side}_warnings": self.warnings[side] for side in SIDES if side in self.warnings}
 
 
-def records_of(outcomes: Sequence[Comparison | UnpairableError]) -> Iterator[PairRecord]:
+def records_of(outcomes: Sequence[Comparison | UnpairableError]) -> list[PairRecord]:
     passages = [each.passages if isinstance(each, Comparison) else [] for each in outcomes]
-    return map(_record, outcomes, difference_tables(passages))
+    return list(map(_record, outcomes, difference_tables(passages)))
 
 
 def _record(found: Comparison | UnpairableError, differences: PackedTable | None) -> PairRecord:

@@ -19,7 +19,7 @@ from chatcompare.runs.store import Store
 Progress = Callable[[int], AbstractContextManager[Callable[[int], object]]]
 
 # Short enough for a lively progress bar, and long enough to repay sending it to a worker.
-_BATCHES = Sizing(seconds=0.06, at_most=100_000)
+_BATCHES = Sizing(seconds=0.14, at_most=100_000)
 
 
 def no_progress(total: int) -> AbstractContextManager[Callable[[int], object]]:

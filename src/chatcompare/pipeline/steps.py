@@ -68,7 +68,8 @@ def write_run_folders(work: Work, cores: int | None, patience_seconds: float = 0
     """A shared disk is given `patience_seconds` to show each record."""
     cores = processes_for([item for run in work.runs for item in run.items], cores)
     large = sum(_seconds(run) > _WORTH_A_PROCESS_SECONDS for run in work.runs)
-    parts = [replace(work, runs=[run]) for run in work.runs]
+    # The longest first, so that the processes finish at about the same time.
+    parts = [replace(work, runs=[run]) for run in sorted(work.runs, key=_seconds, reverse=True)]
     write = partial(_write_run_folder, patience_seconds=patience_seconds)
     outcomes = dict(in_processes(write, parts, min(cores, large)))
     return [outcomes[run.id] for run in work.runs]

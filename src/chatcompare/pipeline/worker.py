@@ -10,8 +10,8 @@ from chatcompare.runs.listing import Source, read_unchanged
 from chatcompare.runs.store import Record, Store
 
 _LEXICON_ENTRIES = 400_000  # About 200 MB. Past this a new lexicon is begun.
-_GROUP_BYTES = 3 << 19
-_GROUP_ITEMS = 64
+_GROUP_BYTES = 3 << 20
+_GROUP_ITEMS = 128
 
 
 class Worker:
@@ -37,7 +37,7 @@ class Worker:
 
 
 def _groups(items: Iterable[Item]) -> Iterator[list[Item]]:
-    """Runs of small items of one task: a few hundredths of a second's work at most."""
+    """Runs of small items of one task: a few tenths of a second's work at most."""
     group: list[Item] = []
     size = 0
     for item in items:

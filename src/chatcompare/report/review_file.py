@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from chatcompare.compare.mode import Mode
-from chatcompare.files import write_bytes
+from chatcompare.files import open_for_writing
 from chatcompare.report.pair_entry import OpenPair
 
 _encode = msgspec.json.Encoder().encode
@@ -30,11 +30,10 @@ def write_review(folder: str, mode: Mode, pair: OpenPair) -> None:
         **({"media": record.media} if record.media else {}),
         "difference_count": (count := lines.count(b"\n")),
     }
-    start = _encode(top).removesuffix(b"}") + b',"differences":[\n'
-    write_bytes(
-        f"{folder}/review/{pair.entry.pair_id}.json",
-        start + lines.replace(b"\n", b",\n", count - 1) + _END,
-    )
+    with open_for_writing(f"{folder}/review/{pair.entry.pair_id}.json") as write:
+        write(_encode(top).removesuffix(b"}") + b',"differences":[\n')
+        write(lines.replace(b"\n", b",\n", count - 1))
+        write(_END)
 
 
 def read_review(path: str, max_bytes: int) -> bytes:

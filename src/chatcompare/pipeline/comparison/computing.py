@@ -24,6 +24,7 @@ def compare_pairs(
         outcomes = compare_transcripts(together[0], together[1], mode, options)
     else:
         outcomes = [_compare_alone(pair, lexicon, mode, options) for pair in pairs]
+    # The outcomes are let go before the records are encoded, which lowers a long pair's peak.
     return map(encode_record, records_of(outcomes))
 
 

@@ -29,7 +29,10 @@ def token_examples(
 
     lacking = set(wanted)
     with open(path, "rb") as file:
-        parquet = pyarrow.parquet.ParquetFile(file)
+        # Texts stay as the file has them, in dictionaries, as only a few are wanted.
+        schema = pyarrow.parquet.read_schema(file)
+        texts = [each.name for each in schema if each.type == pa.string()]
+        parquet = pyarrow.parquet.ParquetFile(file, read_dictionary=texts)
         for group in range(parquet.num_row_groups):
             keys = parquet.read_row_group(group, ["pair_id", *topics.columns], use_threads=False)
             columns = {name: _column(keys[name]) for name in keys.column_names}
@@ -46,7 +49,9 @@ def token_examples(
                         spread = cases[:: -(-len(cases) // _EACH)]
                         found += [(topic, row) for row in spread.tolist()]
             if found:
-                tokens = parquet.read_row_group(group, use_threads=False)
+                others = [name for name in schema.names if name not in columns]
+                rest = parquet.read_row_group(group, others, use_threads=False)
+                tokens = pa.table(keys.columns + rest.columns, [*columns, *others])
                 passages = _passages(tokens, pairs, np.array([row for _, row in found]), topics)
                 for (topic, row), passage in zip(found, passages, strict=True):
                     yield TokenExample(ids[pairs[row]], topic, passage)
@@ -59,13 +64,8 @@ def _column(chunks: pa.ChunkedArray) -> TokenColumn:
     if pa.types.is_dictionary(values.type):
         values, labels = values.indices, values.dictionary.to_pylist()
 
-    def as_numpy(array: pa.Array) -> Any:
-        # Arrow's own conversion imports pandas.
-        numbers = array.cast(pa.int64())
-        return np.frombuffer(numbers.buffers()[1], np.int64, len(numbers), 8 * numbers.offset)
-
-    is_defined = as_numpy(values.is_valid()) != 0
-    return TokenColumn(as_numpy(values) * is_defined, is_defined, labels)
+    is_defined = tables.as_numpy(values.is_valid().cast(pa.int8())) != 0
+    return TokenColumn(tables.as_numpy(values.cast(pa.int64())) * is_defined, is_defined, labels)
 
 
 def _passages(
