@@ -81,7 +81,7 @@ def resampled_sums(counts: Ints | Floats) -> Floats:
 
     They are whole numbers below 2**53, so the order of adding cannot change them.
     """
-    rows = counts.astype(np.float64)
+    rows = np.asarray(counts, np.float64)
     if len(rows) < 2:
         return np.tile(rows.sum(0), (RESAMPLES, 1))
     blocks = np.split(_weights(len(rows)), RESAMPLES // _RESAMPLES_AT_ONCE)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chatcompare.arrays import Bools, Floats, Ints, Numbering, where
+from chatcompare.arrays import Bools, Floats, Ints, Numbering, ranges, where
 from chatcompare.compare.distributions import Histogram, nearest_rank
 from chatcompare.compare.figures import Statistic
 from chatcompare.report import bootstrap
@@ -67,21 +67,25 @@ class PairTables:
             self._numbered = np.array([[numbers[left], numbers[right]] for left, right in split])
         return self._numbered
 
-    def _cells_of(self, statistic: Statistic) -> _Cells:
-        own, others = (
-            _Cells(*map(np.asarray, self._cells.get(name, [array("i")] * 3)))
-            for name in (statistic.source, statistic.items_of)
-        )
+    def _of_source(self, name: str, chosen: Ints) -> _Cells:
+        """With the pairs numbered by their places in `chosen`. The others' cells are not read."""
+        pairs, keys, times = map(np.asarray, self._cells.get(name, [array("i")] * 3))
+        starts = pairs.searchsorted(chosen)
+        sizes = pairs.searchsorted(chosen, "right") - starts
+        own = ranges(starts, sizes)
+        return _Cells(np.arange(len(chosen)).repeat(sizes), keys.take(own), times.take(own))
+
+    def _cells_of(self, statistic: Statistic, chosen: Ints) -> _Cells:
+        own = self._of_source(statistic.source, chosen)
+        if not statistic.items_of:
+            return own
+        others = self._of_source(statistic.items_of, chosen)
         lacking = where(~np.isin(others.pairs, own.pairs))
         keys = np.full(len(lacking), self._labels.number("\t"))
         return _Cells(*map(np.append, own, (others.pairs[lacking], keys, others.times[lacking])))
 
     def estimate(self, statistic: Statistic, chosen: Sequence[int]) -> Estimate:
-        size, places = len(chosen), np.full(self._size, -1)
-        places[chosen] = np.arange(size)
-        pairs, keys, times = self._cells_of(statistic)
-        kept = places.take(pairs) >= 0
-        cells = _Cells(places.take(pairs[kept]), keys[kept], times[kept])
+        size, cells = len(chosen), self._cells_of(statistic, np.array(chosen, np.intc))
         undefined = Estimate(None, np.full(bootstrap.RESAMPLES, np.nan), np.zeros(size, np.bool_))
         if not cells.times.any():
             return undefined
@@ -104,7 +108,7 @@ def _by_pair(cells: _Cells, size: int, mask: Bools | bool = True) -> Floats:
 def _spread(cells: _Cells, size: int, columns: Ints, width: int) -> Floats:
     """A row for each pair, with each cell's times added in its column."""
     sums = np.bincount(cells.pairs * width + columns, cells.times, size * width)
-    return sums.reshape(size, width).astype(np.float64)
+    return sums.reshape(size, width).astype(np.float64, copy=False)
 
 
 def _estimate(rows: Floats, compute: Callable[[Floats], Floats], items: Floats) -> Estimate:
@@ -148,7 +152,8 @@ def _quantile(cells: _Cells, size: int, percent: int) -> Estimate:
     is_step = np.abs(np.arange(len(ranks)) - place) <= _RESAMPLED_VALUES // 2
     is_step[ranks.searchsorted(np.linspace(1, ranks[-1], _RESAMPLED_VALUES))] = True
     steps = pooled.values.take(where(is_step))
-    at_most = _spread(cells, size, steps.searchsorted(cells.keys), len(steps)).cumsum(1)
+    at_most = _spread(cells, size, steps.searchsorted(cells.keys), len(steps))
+    at_most.cumsum(1, out=at_most)
 
     def quantile(sums: Floats) -> Floats:
         wanted = np.maximum(np.ceil(percent * sums[:, -1:] / 100), 1)
