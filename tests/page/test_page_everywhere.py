@@ -104,8 +104,10 @@ def test_the_keyboard_reaches_a_bar_and_a_span(timed, visit):
     page.keyboard.press("Enter")
     page.wait_for_selector("#examples h1:focus")
     assert texts(page, "#examples h1") == ["A start or end shifted by about ≥+300 ms"]
+    page.locator("#examples .span").first.press("ArrowRight")
+    assert texts(page, ".span:focus text") == ["high"]
     with page.expect_file_chooser():
-        page.locator("#examples .span").first.press("Enter")
+        page.keyboard.press("Enter")
 
 
 def test_a_picked_recording_plays_either_span_of_a_word(timed, recording, visit):

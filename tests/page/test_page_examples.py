@@ -12,7 +12,7 @@ from support import PROJECT, annotated, chat, read_csv, read_json, write_files
 from chatcompare.cli import main
 from chatcompare.report.l2_counts import gated_percent
 from chatcompare.report.page import evidence, example_search, examples
-from chatcompare.report.page.labels import labelled
+from chatcompare.report.page.labels import labelled, labelled_reason
 
 LABELS = "--left-label=ann", "--right-label=bot"
 
@@ -116,6 +116,11 @@ def test_scarce_room_goes_to_every_topic_first(compare, monkeypatch):
 def test_labels_stand_for_the_sides_only(text, expected):
     assert labelled(text, {"left": "ann", "right": "bot"}) == (expected or text)
     assert labelled(text, {"left": "left", "right": "right"}) == text
+
+
+def test_a_reason_keeps_the_name_of_its_file():
+    name, labels = "to the left now.cha", {"left": "ann", "right": "bot"}
+    assert labelled_reason(f"left file {name}:1", labels, name) == f"ann file {name}:1"
 
 
 @pytest.mark.slow
@@ -255,6 +260,9 @@ def test_a_word_that_was_not_compared_says_why(compare, visit):
         page, page.locator("#statistics tr", has_text="another length").locator("a"), "#examples"
     )
     assert "%wor has 1 word and the utterance has 2" in texts(page, "#examples td")[2]
+    follow(page, page.get_by_role("link", name="Open in a.cha").first, "#pair")
+    (line,) = texts(page, ".uncompared li")
+    assert line.startswith("2 words of right: %wor has another number of words")
 
 
 @pytest.mark.slow

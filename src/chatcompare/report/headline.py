@@ -96,7 +96,5 @@ def problems(report: Mapping[str, Any], entries: list[PairEntry]) -> list[str]:
     advice = (each["advice"] for each in aggregate["suspect_pairs"] if "advice" in each)
     lines += [f"note: {each}" for each in dict.fromkeys(advice)]
     if suspects:
-        lines.append(
-            "note: they are still counted; report.html has the plan lines that hold them out"
-        )
+        lines.append("note: they are still counted; report.html says how to hold them out")
     return lines + some(unpairable, "unpairable pairs", "pairs.csv")

@@ -20,6 +20,7 @@ const TIMING_STATES = {
   no_main_token: ["No such word", () => "no equal word stands here"],
 };
 
+const why = (name, details = {}) => TIMING_STATES[name][1](details);
 const timingOf = (change, side) => change[`${side}_timing`];
 const isTimed = (change, side) => timingOf(change, side).state === "timed";
 const wordOf = (change) => change.text ?? change.left_text ?? change.right_text;
@@ -29,7 +30,7 @@ const shiftedEnds = (change) => ENDS.filter((end) => change.differences.includes
 
 function timingCell(change, side, pair) {
   const timing = timingOf(change, side);
-  if (!isTimed(change, side)) return state(`Not compared: ${TIMING_STATES[timing.state][1](timing)}`);
+  if (!isTimed(change, side)) return state(`Not compared: ${why(timing.state, timing)}`);
   const time = (end) => markedIf(change.differences.includes(end), mediaTime(timing[`${end}_ms`]));
   const button = playButton(pair, timing.start_ms, timing.end_ms);
   return el("span", {}, time("start"), " – ", time("end"), " ", button);
@@ -106,6 +107,17 @@ function wordsByShift({ pair, passages, isWhole }) {
   );
 }
 
+/** Also those that neither side times, which are no differences. */
+function uncomparedWords({ result }) {
+  const lines = SIDES.flatMap((side) =>
+    Object.entries(result[`${side}_timing_states`])
+      .filter(([name, words]) => name !== "timed" && words > 0)
+      .map(([name, words]) => [plural(words, "word"), " of ", sideName(side), `: ${why(name)}.`]),
+  );
+  const items = lines.map((line) => el("li", {}, line));
+  return items.length > 0 && part("Not compared", el("ul", { class: "uncompared" }, items));
+}
+
 function barName(centre) {
   const reach = POOLED.shift_histogram.centres_ms.at(-1);
   return (centre === reach ? "≥" : centre === -reach ? "≤" : "") + signed(centre);
@@ -144,7 +156,7 @@ function alignmentStatistics() {
     ]);
   const stateCell = (name) => [
     TIMING_STATES[name][0],
-    el("small", {}, `${capital(TIMING_STATES[name][1]({}))} (`, code(name), ")."),
+    el("small", {}, `${capital(why(name))} (`, code(name), ")."),
   ];
   return [
     POOLED.boundaries > 0
@@ -192,7 +204,7 @@ function alignmentStatistics() {
 
 Object.assign(VIEW, {
   statistics: alignmentStatistics,
-  pairSection: wordsByShift,
+  pairSection: (given) => [uncomparedWords(given), wordsByShift(given)],
   detail: (passage, pair) => wordTimeline(passage.changes.slice(0, MOST_CHANGES), pair),
   hint: `A shift is ${LABELS.right} minus ${LABELS.left}.`,
   marks: { substitution: MARKS.substitution, deletion: MARKS.deletion },

@@ -13,7 +13,7 @@ from chatcompare.report.page.embedding import clipped, listing
 from chatcompare.report.page.evidence import ID_LENGTH, shared_evidence
 from chatcompare.report.page.example_search import Clues, find_examples
 from chatcompare.report.page.examples import shared_examples
-from chatcompare.report.page.labels import Labels, labelled, short_labels
+from chatcompare.report.page.labels import Labels, labelled, labelled_reason, short_labels
 from chatcompare.report.page.left_out import left_out
 from chatcompare.report.page.pooled import Report, pooled_figures, settings
 from chatcompare.report.page.rates import RowFigures, cards
@@ -23,7 +23,6 @@ from chatcompare.report.values import format_value
 
 _INCLUDED_BYTES = 5_200_000
 _SET_ASIDE_BYTES = 500_000  # For the held-out pairs, and again for the unpairable ones.
-_LONGEST_REASON = 5000  # A refusal lists up to 20 faulty lines.
 _CURVE_POINTS = 150
 _SUSPECTS_FIRST = 30
 _SCRIPTS = ("overview.js", "left_out.js", "run.js")
@@ -42,11 +41,11 @@ def render_run(
     plain_table = _plain_table(labelled(lead.label, labels), lead, included, rates)
 
     def rows(some: list[PairEntry], max_bytes: int) -> dict[str, object]:
-        return listing((_row(figures, each) for each in some), len(some), max_bytes)
+        return listing((_row(figures, labels, each) for each in some), len(some), max_bytes)
 
     def with_facts(entry: PairEntry) -> object:
         media = review_facts(f"{folder}/review/{entry.pair_id}.json").get("media")
-        return _row(figures, entry), {"media": media, **entry.converted}
+        return _row(figures, labels, entry), {"media": media, **entry.converted}
 
     examples = shared_examples(find_examples(mode, aggregate, included, clues, folder), with_facts)
     # A suspect's rate may look ordinary, yet it is the pair that a reader will want to open.
@@ -99,7 +98,7 @@ def _curve(rates: list[float]) -> dict[str, object]:
     return {"points": [(rank + 1, rates[rank]) for rank in ranks], "total": len(rates)}
 
 
-def _row(figures: RowFigures, entry: PairEntry) -> Sequence[object]:
+def _row(figures: RowFigures, labels: Labels, entry: PairEntry) -> Sequence[object]:
     """In the order that `pairOf` in run.js reads."""
     return (
         entry.pair_id[:ID_LENGTH],
@@ -107,7 +106,7 @@ def _row(figures: RowFigures, entry: PairEntry) -> Sequence[object]:
         "" if entry.right == entry.left else entry.right,
         clipped(entry.group) if entry.group else "",
         clipped(entry.held_out) if entry.held_out else "",
-        entry.reason and clipped(entry.reason, _LONGEST_REASON),
+        entry.reason and labelled_reason(entry.reason, labels, entry.left, entry.right),
         int(any(entry.warnings.values())),
         entry.counts and figures.of(entry.counts),
     )

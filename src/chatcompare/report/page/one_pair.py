@@ -13,7 +13,7 @@ from chatcompare.report.page.comparison_data import AGREEMENT_ONLY, shared_data,
 from chatcompare.report.page.document import Summary, document
 from chatcompare.report.page.embedding import clipped
 from chatcompare.report.page.evidence import pair_evidence
-from chatcompare.report.page.labels import short_labels
+from chatcompare.report.page.labels import labelled_reason, short_labels
 from chatcompare.report.page.rates import cards
 
 _EVIDENCE_BYTES = 14_000_000
@@ -48,10 +48,11 @@ def render_pair(run: ComparisonFolder, pair: Mapping[str, Any]) -> bytes:
         shared = shared_data(run.mode, run.report, labels)
         outcome, aggregate = pair["outcome"], run.report["aggregate"]
         totals = outcome["result"]["totals"] if "result" in outcome else None
-        reason = "" if totals else clipped("{kind}: {detail}".format_map(outcome["reason"]))
+        reason = "" if totals else "{kind}: {detail}".format_map(outcome["reason"])
         headline = {"headline": [each.name for each in run.mode.headline_rates(aggregate)]}
         figures = cards(run.mode, totals | headline, labels) if totals else []
     left, right = pair["left_artifact"], pair["right_artifact"]
+    reason = labelled_reason(reason, labels, left, right)
     name = f"review/{pair['pair_id']}.json"
     with run.reading(name):
         path = os.path.join(run.path, name)

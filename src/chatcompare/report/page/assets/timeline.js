@@ -1,5 +1,19 @@
 // Stretches of time, drawn one row above another.
 
+/** Tab stops once in a row, which may have hundreds of spans. The arrows move along it. */
+function onSpanKey(event, hear) {
+  const span = event.currentTarget;
+  const actions = {
+    Enter: hear,
+    " ": hear,
+    ArrowLeft: () => span.previousElementSibling.focus(),
+    ArrowRight: () => span.nextElementSibling?.focus(),
+  };
+  if (!(event.key in actions) || event.altKey) return;
+  event.preventDefault();
+  actions[event.key]();
+}
+
 /**
  * Rows of `{label, spans}` on one axis of time. A span is `{start, end, title, text, style}`.
  * With a `pair`, a span plays when it is clicked.
@@ -9,15 +23,15 @@ function timeline(rows, { start, end, pair, caption } = {}) {
   start ??= all.reduce((least, span) => Math.min(least, span.start), Infinity);
   end ??= all.reduce((most, span) => Math.max(most, span.end), start + 1);
   const fraction = (ms) => Math.min(Math.max((ms - start) / (end - start), 0), 1);
-  const draw = (span) => {
+  const draw = (span, at) => {
     const title = span.title ?? mediaSpan(span.start, span.end);
     const hear = () => play(pair, span.start, span.end);
     const control = pair && {
       role: "button",
-      tabindex: 0,
+      tabindex: at ? -1 : 0,
       "aria-label": `Play ${title}`,
       click: hear,
-      keydown: (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), hear()),
+      keydown: (event) => onSpanKey(event, hear),
     };
     const width = percent(Math.max(fraction(span.end) - fraction(span.start), 0.002));
     return svg(
