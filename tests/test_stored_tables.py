@@ -59,8 +59,9 @@ def test_parts_of_tables_that_were_packed_apart_join_again(first, second, cut):
     assert cells_of(joined) == cells_of(tables.from_rows(SCHEMA, [*first, {}, *second]))
 
 
-@pytest.mark.parametrize("count", [32_767, 32_768, 32_769, 70_000])
+@pytest.mark.parametrize("count", [0, 32_767, 32_768, 32_769, 70_000])
 def test_a_table_may_have_any_number_of_distinct_texts(count):
     words = list(map(str, range(count)))
     packed = pack({"text": str}, {"text": tables.texts(words)}, np.array([0, count]))
-    assert cells_of(unpack({"text": str}, packed)[0]) == {"text": words}
+    for times in (1, 2):
+        assert cells_of(unpack({"text": str}, packed * times)[0]) == {"text": words * times}

@@ -67,12 +67,12 @@ def unpack(
     if any(each and not each.is_narrow for each in packed):
         batches = tuple(each.cast(stored[False]) for each in batches)
     sizes = list(map(len, batches))
-    joined = pa.Table.from_batches(batches)
+    joined = pa.Table.from_batches(batches).combine_chunks()
     firsts = np.cumsum([0, *map(len, dictionaries[:-1])]).repeat(sizes)
     merged = pa.concat_arrays(dictionaries).dictionary_encode()
     columns = {}
     for field in arrow_schema(schema):
-        values = joined[field.name].combine_chunks()
+        values = joined[field.name].chunk(0)
         if field.name in texts:
             codes = merged.indices.take(numbers(as_numpy(values) + firsts))
             # In order of first use, so that no output depends on how the pairs were grouped.

@@ -50,7 +50,7 @@ def _source_digests() -> dict[str, bytes]:
         inside = "".join(f"{part}/" for part in Path(folder).relative_to(_PACKAGE).parts)
         for name in names:
             if name.endswith(_COMPUTING_SUFFIXES + _PAGE_SUFFIXES) and not name.startswith("."):
-                with open(os.path.join(folder, name), "rb", buffering=0) as file:
+                with open(os.path.join(folder, name), "rb") as file:
                     text = file.read().replace(b"\r\n", b"\n")
                 found[inside + name] = blake3(os.fsencode(f"{inside}{name}\0") + text).digest()
     return dict(sorted(found.items()))
