@@ -37,7 +37,7 @@ def _utterances(recording: Recording) -> list[_Utterance]:
     for last, terminator in zip(side.lasts.tolist(), side.terminators, strict=True):
         marks[last] = terminator.removeprefix("+")
     times = (speech.starts_ms / 1000).tolist(), (speech.ends_ms / 1000).tolist()
-    words = list(map(_Word, side.words, marks, *times))
+    words = list(map(_Word, side.words, marks, *times, strict=True))
     bounds = pairwise(side.bounds.tolist())
     return [_Utterance(int(speech.speakers[first]), words[first:stop]) for first, stop in bounds]
 

@@ -36,7 +36,7 @@ class Side:
         if self.kind.other_speaker_codes and not self.is_left:
             codes = [f"SP{each}" for each in np.random.default_rng(number).permutation(len(codes))]
         labels = [f"*{codes[each]}:\t" for each in self.speech.speakers[self.firsts].tolist()]
-        columns = [map(str.__add__, labels, self.main())]
+        columns = [map(str.__add__, labels, self.main(), strict=True)]
         for tier in self.kind.tiers + self.kind.left_only_tiers * self.is_left:
             columns.append(map(f"%{tier}:\t".__add__, getattr(self, tier)))
         body = map("\n".join, zip(*columns, strict=True))

@@ -27,7 +27,7 @@ class Speech:
     starts_ms: Ints
     ends_ms: Ints
 
-    def take(self, words: Ints) -> "Speech":
+    def take(self, words: Ints) -> Speech:
         return Speech(*(getattr(self, field.name)[words] for field in fields(self)))
 
     def bounds(self) -> Ints:

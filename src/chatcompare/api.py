@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _PLACE = "arguments"
 
 
-def read_transcript(path: AnyPath) -> "TranscriptWords":
+def read_transcript(path: AnyPath) -> TranscriptWords:
     """Each utterance's line, speaker and words, as the comparisons see them, and any warnings."""
     from chatcompare.chat.utterance_words import read_words
 
@@ -147,7 +147,7 @@ class RunFolder:
     path: str
     table_names: tuple[str, ...]
 
-    def table(self, name: str) -> "pd.DataFrame":
+    def table(self, name: str) -> pd.DataFrame:
         from chatcompare.pipeline.run_tables import read_frame
 
         if name not in self.table_names:
@@ -157,23 +157,23 @@ class RunFolder:
         return read_frame(self.path, name)
 
     @cached_property
-    def summary(self) -> "pd.DataFrame":
+    def summary(self) -> pd.DataFrame:
         return self.table("summary")
 
     @cached_property
-    def pairs(self) -> "pd.DataFrame":
+    def pairs(self) -> pd.DataFrame:
         return self.table("pairs")
 
     @cached_property
-    def tokens(self) -> "pd.DataFrame":
+    def tokens(self) -> pd.DataFrame:
         return self.table("tokens")
 
     @cached_property
-    def differences(self) -> "pd.DataFrame":
+    def differences(self) -> pd.DataFrame:
         return self.table("differences")
 
     @cached_property
-    def breakdowns(self) -> "pd.DataFrame":
+    def breakdowns(self) -> pd.DataFrame:
         return self.table("breakdowns")
 
     @cached_property
@@ -207,7 +207,7 @@ def _known(mode: str) -> str:
     return mode
 
 
-def _run(job: "Job", jobs: int | None, recompute: bool) -> Outcome:
+def _run(job: Job, jobs: int | None, recompute: bool) -> Outcome:
     from chatcompare.pipeline.local import run_job
 
     if jobs is not None and jobs < 1:

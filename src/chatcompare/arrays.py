@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from itertools import pairwise
 from operator import itemgetter
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,11 +16,8 @@ Floats = NDArray[np.float64]
 _LONG_MASK = 1 << 16
 _LOWEST_BIT = np.array([(octet & -octet).bit_length() - 1 for octet in range(256)])
 
-Key = TypeVar("Key", bound=Hashable)
-Value = TypeVar("Value")
 
-
-class Memo(dict[Key, Value]):
+class Memo[Key: Hashable, Value](dict[Key, Value]):
     """Computes each value once. A hit is a plain dictionary look-up, with no Python call."""
 
     def __init__(self, compute: Callable[[Key], Value]) -> None:
@@ -34,7 +31,7 @@ class Memo(dict[Key, Value]):
         return list(map(self.__getitem__, keys))
 
 
-class Numbering(Generic[Key]):
+class Numbering[Key: Hashable]:
     """Numbers distinct values from 0, in order of first sight."""
 
     def __init__(self) -> None:
@@ -51,7 +48,7 @@ class Numbering(Generic[Key]):
         return list(map(self.number, values))
 
 
-def look_up(table: "array[int]", indices: Ints) -> Ints:
+def look_up(table: array[int], indices: Ints) -> Ints:
     """Index a growing table. The view is dropped at once, as it would stop the table growing."""
     return np.frombuffer(table, table.typecode).take(indices)
 
@@ -61,12 +58,12 @@ def byte_table(*members: int) -> Bools:
     return np.isin(np.arange(256), members)
 
 
-def pick(values: list[Value], indices: Ints) -> list[Value]:
+def pick[Value](values: list[Value], indices: Ints) -> list[Value]:
     listed = indices.tolist()
     return list(itemgetter(*listed)(values)) if len(listed) > 1 else [values[i] for i in listed]
 
 
-def spread(values: list[Value], present: Bools) -> list[Value | None]:
+def spread[Value](values: list[Value], present: Bools) -> list[Value | None]:
     """The values at the places that are `present`, and None at the others."""
     padded: list[Value | None] = [None, *values]
     return padded[1:] if len(values) == len(present) else pick(padded, present.cumsum() * present)
@@ -160,7 +157,7 @@ def count_values(values: Ints) -> tuple[Ints, Ints]:
     return ordered.take(bounds[:-1]), gaps(bounds)
 
 
-def slices(values: list[Value], bounds: Ints) -> list[list[Value]]:
+def slices[Value](values: list[Value], bounds: Ints) -> list[list[Value]]:
     return [values[start:stop] for start, stop in pairwise(bounds.tolist())]
 
 

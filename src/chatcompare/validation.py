@@ -7,7 +7,7 @@ import tomllib
 import unicodedata
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Annotated, Any, get_args
 
 from pydantic import (
     AfterValidator,
@@ -25,8 +25,6 @@ from chatcompare.files import AnyPath, decode_text, given_path, printable
 _PROBLEMS_SHOWN = 10
 _PROBLEMS_LISTED = 200_000  # Listing more would take too much memory.
 _CHARACTERS_SHOWN = 20  # Of the text at a fault, in which an invisible character then shows.
-
-Model = TypeVar("Model", bound=BaseModel)
 
 
 def _path(given: object) -> str:
@@ -106,12 +104,12 @@ def parse_toml(text: str, place: str) -> dict[str, Any]:
         raise InputError(f"{place}: not valid TOML: {cause}") from None
 
 
-def validate_json(model: type[Model], data: bytes, file: AnyPath) -> Model:
+def validate_json[Model: BaseModel](model: type[Model], data: bytes, file: AnyPath) -> Model:
     place = printable(file)
     return validate(model, parse_json(decode_text(data, file), place), place)
 
 
-def validate(model: type[Model], value: object, place: str) -> Model:
+def validate[Model: BaseModel](model: type[Model], value: object, place: str) -> Model:
     """Raises `InputError` with a line for each problem: the place, the key and the mend."""
     try:
         return model.model_validate(value)

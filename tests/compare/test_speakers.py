@@ -20,7 +20,9 @@ def cp_edits(left, right):
     """The fewest edits of any pairing, by trying them all."""
     size = max(len(left), len(right))
     left, right = ([*side, *[[]] * (size - len(side))] for side in (left, right))
-    return min(sum(map(Levenshtein.distance, left, order)) for order in permutations(right))
+    return min(
+        sum(map(Levenshtein.distance, left, order, strict=True)) for order in permutations(right)
+    )
 
 
 SPEECH = st.lists(st.lists(st.sampled_from("abcd"), min_size=1, max_size=7), min_size=1, max_size=4)

@@ -34,7 +34,9 @@ def test_the_interval_agrees_with_scipy(tmp_path):
     rng = random.Random(3)
     sizes = np.array([rng.randint(10, 80) for _ in range(60)])
     errors = np.array([rng.randint(0, size // 2) for size in sizes])
-    aggregate = aggregate_of(tmp_path, dict(enumerate(map(with_errors, errors, sizes))))
+    aggregate = aggregate_of(
+        tmp_path, dict(enumerate(map(with_errors, errors, sizes, strict=True)))
+    )
     peer = bootstrap(
         (errors, sizes),
         lambda e, s, axis: e.sum(axis) / s.sum(axis),

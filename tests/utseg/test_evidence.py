@@ -37,7 +37,7 @@ def modelled(raw, applied, groups, policy=NONORDINARY):
             "model_revision": "a" * 40,
             "normalization_revision": "lower-strip-ascii-punctuation-v1",
             "adjacency_policy_revision": policy,
-            "word_evidence": list(map(state, raw, applied)),
+            "word_evidence": list(map(state, raw, applied, strict=True)),
         },
     }
     return sidecar(entry)

@@ -53,7 +53,11 @@ def read_dotless_i(tiers: LexedTiers, scopes: Scopes) -> None:
         return resolve_marker(marker, language, declared[file]) if marker else language
 
     found = map(
-        language_at, words.tolist(), tiers.lexemes_at(words), tiers.files_at(words).tolist()
+        language_at,
+        words.tolist(),
+        tiers.lexemes_at(words),
+        tiers.files_at(words).tolist(),
+        strict=True,
     )
     _read_again(tiers, words[[each in _DOTLESS_I_LANGUAGES for each in found]], _with_dotless_i)
 

@@ -85,7 +85,7 @@ class CountedWarning(Struct):
         return f"{file}:{self.lines[0]}: {WARNINGS[self.kind]}{times}"
 
 
-def line_in_file(lines: "Ints") -> "Ints":
+def line_in_file(lines: Ints) -> Ints:
     return lines & _LINE_MASK
 
 

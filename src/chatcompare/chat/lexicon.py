@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -37,8 +37,6 @@ _DEPENDS_ON_NEIGHBOURS = re.compile(rb"[^<+\[\xfe]<|&=\Z|_[0-9]++\Z")
 
 _SPEAKER = Kind.SPEAKER
 
-Table = TypeVar("Table")
-
 
 class Lexicon:
     """Every lexeme met so far, numbered. Transcripts that are compared must share one."""
@@ -59,7 +57,7 @@ class Lexicon:
     def __len__(self) -> int:
         return len(self.lexemes) + sum(map(len, self._tables.values()))
 
-    def table(self, key: Hashable, make: Callable[[], Table]) -> Table:
+    def table[Table](self, key: Hashable, make: Callable[[], Table]) -> Table:
         """A sized cache that lives as long as the numbers that it is keyed by."""
         if key not in self._tables:
             self._tables[key] = make()

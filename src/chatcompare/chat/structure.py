@@ -67,7 +67,7 @@ def _distinct_tokens(lexicon: Lexicon, lexemes: Ints, roles: Ints) -> tuple[list
     keys = lexemes.astype(np.int64) << _ROLE_BITS | roles
     _, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)
     distinct = pick(lexicon.lexemes, lexemes.take(firsts))
-    return list(map(_token, distinct, roles.take(firsts).tolist())), numbers
+    return list(map(_token, distinct, roles.take(firsts).tolist(), strict=True)), numbers
 
 
 def _token(lexeme: Lexeme, roles: int) -> Token:
@@ -159,7 +159,7 @@ def _tiers(transcript: Transcript, entries: Ints) -> list[Tier]:
         lines = [written[place].line for place in places]
         transcript.warnings.add("malformed_bullet", pick(lines, wor.tier_at.take(wor.malformed)))
         items = _wor_items(wor, transcript.lexicon)
-        for place, tier in zip(places, map(_wor_tier, items, lines), strict=True):
+        for place, tier in zip(places, map(_wor_tier, items, lines, strict=True), strict=True):
             tiers[place] = tier
     return tiers
 

@@ -54,11 +54,11 @@ class Transcript(LexedTiers):
         self._whole: Transcript | None = None
 
     @property
-    def whole(self) -> "Transcript":
+    def whole(self) -> Transcript:
         """The transcript with nothing left out, which is what dependent tiers fit."""
         return self if self._whole is None else self._whole
 
-    def within(self, in_scope: Bools, windows_ms: list[Windows | None]) -> "Transcript":
+    def within(self, in_scope: Bools, windows_ms: list[Windows | None]) -> Transcript:
         """A view in which nothing is said at the other positions. Nothing is renumbered."""
         view = copy(self)
         view._whole = self.whole

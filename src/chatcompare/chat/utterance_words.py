@@ -40,5 +40,5 @@ def read_words(path: AnyPath) -> TranscriptWords:
 
     speakers = pick(transcript.speakers, transcript.speaker_of)
     words = by_utterance(mor), by_utterance(times.positions)
-    utterances = list(map(UtteranceWords, transcript.lines.tolist(), speakers, *words))
+    utterances = list(map(UtteranceWords, transcript.lines.tolist(), speakers, *words, strict=True))
     return TranscriptWords(utterances, transcript.warnings.counted())

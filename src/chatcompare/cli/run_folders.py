@@ -104,7 +104,7 @@ def _prune(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _announce(plan: "Pruning", remove: str, move: str) -> None:
+def _announce(plan: Pruning, remove: str, move: str) -> None:
     for run in plan.runs:
         print(f"{remove} {printable(run.folder)} ({run.kind})")
         if run.users:

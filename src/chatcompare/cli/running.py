@@ -23,7 +23,7 @@ def add_job_flags(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run_job(job: "Job", arguments: argparse.Namespace) -> "Outcome | None":
+def run_job(job: Job, arguments: argparse.Namespace) -> Outcome | None:
     """None after a dry run."""
     from chatcompare.pipeline import local
 

@@ -59,7 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
         create_file(arguments.output, replay.report)
     except FileExistsError:
         raise InputError(f"{output}: already exists; give --output a new file name") from None
-    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+    except FileNotFoundError, NotADirectoryError, IsADirectoryError:
         raise InputError(f"{output}: --output should name a file in a folder that exists") from None
     for warning in replay.warnings:
         print(f"warning: {warning.describe(chat.path)}", file=sys.stderr)

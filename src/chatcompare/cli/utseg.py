@@ -100,7 +100,7 @@ def _run_pre_asr(arguments: argparse.Namespace) -> int:
     return _announce(replay)
 
 
-def _announce(replay: "Replay") -> int:
+def _announce(replay: Replay) -> int:
     try:
         sys.stdout.buffer.write(replay.report)
         sys.stdout.flush()

@@ -1,7 +1,5 @@
 """The kinds of figure that a mode can declare."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from math import isfinite
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple

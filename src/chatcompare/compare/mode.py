@@ -1,7 +1,5 @@
 """What a mode declares. Plans, caching, pooling, tables and the page all work from this."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property

@@ -5,13 +5,11 @@ plans, config entries and library calls, and a flag. `Key` and `Flag` override t
 """
 
 from dataclasses import dataclass
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
 from chatcompare.validation import Identifier, Settings
-
-Value = TypeVar("Value", bound=str)
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,9 @@ def _one_to_one(speaker_map: dict[str, str]) -> dict[str, str]:
 
 SpeakerMap = Annotated[dict[Identifier, Identifier], AfterValidator(_one_to_one)]
 # A list in which order and repeats mean nothing, and so change no id.
-Unordered = Annotated[list[Value], AfterValidator(lambda values: sorted(set(values)))]
+type Unordered[Value: str] = Annotated[
+    list[Value], AfterValidator(lambda values: sorted(set(values)))
+]
 
 
 class Options(Settings):

@@ -110,6 +110,7 @@ def gather_passages(
             *(on_left.lines, on_right.lines, on_left.times, on_right.times),
             *(on_left.contexts, on_right.contexts, on_left.chat, on_right.chat),
             slices(list(changes(on_left.places, on_right.places)), bounds),
+            strict=True,
         )
     )
     if finish:

@@ -98,7 +98,7 @@ class PairRecord(Struct):
 
 def records_of(outcomes: Sequence[Comparison | UnpairableError]) -> list[PairRecord]:
     passages = [each.passages if isinstance(each, Comparison) else [] for each in outcomes]
-    return list(map(_record, outcomes, difference_tables(passages)))
+    return list(map(_record, outcomes, difference_tables(passages), strict=True))
 
 
 def _record(found: Comparison | UnpairableError, differences: PackedTable | None) -> PairRecord:

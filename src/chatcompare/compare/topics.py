@@ -3,8 +3,6 @@
 It is a cell of a label table, the name of a count, or any other name that a mode's view knows.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 

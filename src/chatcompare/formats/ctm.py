@@ -36,7 +36,7 @@ def read(source: SourceFile) -> Recordings:
     words = table.column(4)
     distinct = set(words)
     marked = {word: token for word in distinct if (token := scored_token(word)) is not word}
-    tokens: list[Token] = list(map(marked.get, words, words) if marked else words)
+    tokens: list[Token] = list(map(marked.get, words, words, strict=True) if marked else words)
     first_choices: dict[str, str] = {}
     ids = table.column(0)
     if any(word.upper() in (_BEGIN, _NEXT, _END) for word in distinct):

@@ -28,7 +28,7 @@ def read(source: SourceFile) -> Recordings:
         recording.language = recording.language or attributes[name].get("LANG_REF", "")
         try:
             annotations = document.get_annotation_data_for_tier(name)
-        except (KeyError, RecursionError):
+        except KeyError, RecursionError:
             cause = f"tier {name!r} refers to a time slot or an annotation that is missing"
             raise source.error(None, cause) from None
         # The parts of a subdivided annotation all have its times.
@@ -46,7 +46,7 @@ def read(source: SourceFile) -> Recordings:
 def _parsed(source: SourceFile) -> Eaf:
     try:
         return Eaf(source.path, suppress_version_warning=True)
-    except (OSError, MemoryError):
+    except OSError, MemoryError:
         raise
     except KeyError as error:
         raise source.error(None, f"this is not an ELAN file: it lacks {error}") from None

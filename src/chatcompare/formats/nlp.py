@@ -38,8 +38,8 @@ def read(source: SourceFile) -> Recordings:
 
     words = column("token")
     if any(before := column("prepunctuation")):
-        words = list(map(add, before, words))
-    recording = Recording(list(map(add, words, column("punctuation"))))
+        words = list(map(add, before, words, strict=True))
+    recording = Recording(list(map(add, words, column("punctuation"), strict=True)))
     recording.segments = [
         turn._replace(speaker=NO_SPEAKER if name == _UNKNOWN_SPEAKER else name)
         for turn in speaker_turns(column("speaker"))

@@ -54,7 +54,7 @@ def read(source: SourceFile) -> Recordings:
         named = _WORD_TIER.fullmatch(tier.name)
         if named or (source.tiers and all(len(label.split()) < 2 for label in labels)):
             speaker = (named[1] or NO_SPEAKER) if named else tier.name
-            recording.tokens += map(_ALIGNER_MARKS.get, labels, labels)
+            recording.tokens += map(_ALIGNER_MARKS.get, labels, labels, strict=True)
             recording.segments.append(Segment(speaker, len(labels), is_utterance=False))
             times += spans
         else:
@@ -79,7 +79,7 @@ def _interval_tiers(source: SourceFile) -> list[_Tier]:
     tidy = "\n".join([*lines[:2], "", *lines[2:], ""])
     try:
         parsed = parseTextgridStr(tidy, includeEmptyIntervals=True)["tiers"]
-    except (PraatioException, ValueError, IndexError):
+    except PraatioException, ValueError, IndexError:
         if fault := _TIME_LINE.search(text):
             line = text.count("\n", 0, fault.start()) + 1
             raise source.error(line, "the time is not a plain number of seconds") from None

@@ -192,7 +192,7 @@ def _utterances(recording: Recording, flags: Ints, times: Ints) -> list[_Utteran
     ends = np.where(takes_span, segment_ends[owners], ends)
     kept = np.logical_or.reduceat(is_said, firsts)
     fields = (each[kept].tolist() for each in (firsts, stops, starts, ends, has_word_times))
-    return list(map(_Utterance, pick(list(speakers), owners[kept]), *fields))
+    return list(map(_Utterance, pick(list(speakers), owners[kept]), *fields, strict=True))
 
 
 def _by_time(utterances: list[_Utterance]) -> list[_Utterance]:

@@ -3,8 +3,6 @@
 A job is planned into runs. A run is a list of items, and becomes one run folder.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Protocol

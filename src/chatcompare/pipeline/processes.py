@@ -1,7 +1,5 @@
 """Shares work between this process and spawned ones, which end when it does."""
 
-from __future__ import annotations
-
 import os
 import signal
 import sys
@@ -10,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from queue import SimpleQueue
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from chatcompare.errors import MachineError
 
@@ -18,8 +16,6 @@ if TYPE_CHECKING:
     from concurrent.futures import Future
     from multiprocessing.connection import Connection
 
-Input = TypeVar("Input")
-Result = TypeVar("Result")
 
 # A user's `random.py` must not stand in for Python's, and numpy's threads only cost.
 _VARIABLES = {"PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -27,7 +23,7 @@ _VARIABLES = {"PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1"}
 _function: Callable[[Any], Any]  # In a worker: its own copy, which may remember things.
 
 
-def in_processes(
+def in_processes[Input, Result](
     function: Callable[[Input], Result], inputs: Sequence[Input], processes: int
 ) -> Iterator[Result]:
     """The result for each input, as they finish. `processes` counts this one."""
@@ -74,7 +70,7 @@ def in_processes(
             ) from None
 
 
-def _take(waiting: deque[Input]) -> list[Input]:
+def _take[Input](waiting: deque[Input]) -> list[Input]:
     """The next input, if another thread has not taken the last."""
     try:
         return [waiting.popleft()]

@@ -47,7 +47,7 @@ def table_files(folder: AnyPath) -> dict[str, str]:
     raise InputError(f"{printable(folder)} is not a run folder: it holds none of our tables{hint}")
 
 
-def read_frame(folder: AnyPath, name: str) -> "pd.DataFrame":
+def read_frame(folder: AnyPath, name: str) -> pd.DataFrame:
     import pandas as pd
 
     nullable = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,7 +26,6 @@ _DRAWS_AT_ONCE = 1 << 16  # Small enough to stay in the processor's cache.
 _RESAMPLES_AT_ONCE = 100
 
 Interval = list[float] | None
-Given = TypeVar("Given")
 
 
 class Estimate(NamedTuple):
@@ -46,7 +45,7 @@ class Estimate(NamedTuple):
     def named(self, figure: Figure | Statistic) -> dict[str, Any]:
         return {figure.key: self.value, f"{figure.name}_interval": self.interval}
 
-    def minus(self, other: "Estimate") -> "Estimate":
+    def minus(self, other: Estimate) -> Estimate:
         """Both are of the same pairs, so each resample draws the same ones for both."""
         change = None if self.value is None or other.value is None else self.value - other.value
         return Estimate(change, self.resampled - other.resampled, self.bears & other.bears)
@@ -106,7 +105,7 @@ def _weights(size: int) -> Ints:
     return weights
 
 
-def defined(compute: Callable[[Given], Floats], given: Given) -> Floats:
+def defined[Given](compute: Callable[[Given], Floats], given: Given) -> Floats:
     """With NaN wherever the result is not finite, as after a division by 0."""
     with np.errstate(all="ignore"):
         values = compute(given)

@@ -53,7 +53,7 @@ def contrast(runs: Sequence[ComparisonFolder]) -> dict[str, Any]:
     if len(runs) < 2:
         raise InputError("give at least two comparisons to contrast")
     shared = shared_files(runs)
-    samples = list(map(_Sample, runs, shared.pairs))
+    samples = list(map(_Sample, runs, shared.pairs, strict=True))
     statistics = contrasted_statistics(runs)
     estimates = [sample.overall(statistics) for sample in samples]
     headline = headline_of(runs)

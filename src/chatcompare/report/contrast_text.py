@@ -22,7 +22,7 @@ def describe_ranking(text: RankingText) -> str:
         lines += [
             "",
             title,
-            *(f"  {'  '.join(map(str.ljust, row, widths))}".rstrip() for row in rows),
+            *(f"  {'  '.join(map(str.ljust, row, widths, strict=True))}".rstrip() for row in rows),
         ]
     return "\n".join([*lines, "", *text.notes])
 

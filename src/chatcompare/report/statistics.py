@@ -82,7 +82,9 @@ class PairTables:
         others = self._of_source(statistic.items_of, chosen)
         lacking = where(~np.isin(others.pairs, own.pairs))
         keys = np.full(len(lacking), self._labels.number("\t"))
-        return _Cells(*map(np.append, own, (others.pairs[lacking], keys, others.times[lacking])))
+        return _Cells(
+            *map(np.append, own, (others.pairs[lacking], keys, others.times[lacking]), strict=True)
+        )
 
     def estimate(self, statistic: Statistic, chosen: Sequence[int]) -> Estimate:
         size, cells = len(chosen), self._cells_of(statistic, np.array(chosen, np.intc))

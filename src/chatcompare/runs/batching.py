@@ -5,9 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 from math import ceil
 from operator import itemgetter
-from typing import NamedTuple, TypeVar
-
-Work = TypeVar("Work")
+from typing import NamedTuple
 
 MAX_BATCHES = 1000
 
@@ -19,7 +17,7 @@ class Sizing(NamedTuple):
     at_most: int = MAX_BATCHES
 
 
-def split(
+def split[Work](
     kinds: Sequence[Sequence[Work]], cost: Callable[[Work], float], sizing: Sizing
 ) -> list[list[Work]]:
     """Kind by kind, the costliest work is placed first, each piece in the lightest batch."""

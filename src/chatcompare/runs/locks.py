@@ -24,7 +24,7 @@ def locked(path: str, *, wait: bool = True) -> Iterator[bool | None]:
         lock.acquire(blocking=wait)
     except Timeout:
         is_held = False
-    except (OSError, NotImplementedError):
+    except OSError, NotImplementedError:
         is_held = None
     try:
         yield is_held

@@ -74,6 +74,7 @@ def passages(columns: WordPairs, shifts: Shifts, threshold_ms: int) -> list[list
                 *(left_at, right_at, texts(0), texts(1)),
                 _timings(left, chosen),
                 _timings(right, chosen),
+                strict=True,
             )
         )
 
@@ -87,7 +88,7 @@ def passages(columns: WordPairs, shifts: Shifts, threshold_ms: int) -> list[list
 
 def _timings(side: Times, chosen: Ints) -> list[WordTiming]:
     fields = [or_none(values, ~defined) for values, defined in side.fields(chosen).values()]
-    return list(map(WordTiming, pick(STATE_NAMES, side.states.take(chosen)), *fields))
+    return list(map(WordTiming, pick(STATE_NAMES, side.states.take(chosen)), *fields, strict=True))
 
 
 def _notable(deltas: Ints, file_bounds: Ints, threshold_ms: int) -> Bools:

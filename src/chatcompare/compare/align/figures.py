@@ -1,7 +1,7 @@
 """What `align` counts, and what follows from the counts."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from chatcompare.compare.figures import Counts, Figures, Rate, Statistic
 from chatcompare.compare.mode import SIDES, Suspect
@@ -16,7 +16,6 @@ TOLERANCES_MS = (10, 20, 25, 50, 100)
 FAR_APART_MS = 2000
 HISTOGRAM_STEP_MS, HISTOGRAM_REACH_MS = 10, 300
 
-Shift = TypeVar("Shift", int, "Ints")
 
 COUNTS = (
     *("left_words", "right_words", "words_of_either_side"),
@@ -127,7 +126,7 @@ def nested_token_keys(token: Mapping[str, Any]) -> dict[str, Any]:
     return {f"{side}_timing": timing(side) for side in SIDES}
 
 
-def shift_bar(shift_ms: Shift) -> Shift:
+def shift_bar[Shift: (int, "Ints")](shift_ms: Shift) -> Shift:
     """The centre of its bar of the histogram. The outermost two bars take all beyond them."""
     step, reach = HISTOGRAM_STEP_MS, HISTOGRAM_REACH_MS
     size = (abs(shift_ms) + step // 2) // step * step

@@ -37,7 +37,9 @@ def passages_of(words: LinedUp, differences: Sequence[Differences]) -> list[list
 
     def changes(left_at: Places, right_at: Places) -> list[Change]:
         left, right = described(0, left_at), described(1, right_at)
-        return list(map(Change, kinds, left[0], right[0], left[1], right[1], left[2], right[2]))
+        return list(
+            map(Change, kinds, left[0], right[0], left[1], right[1], left[2], right[2], strict=True)
+        )
 
     def texts(side: Tokens, tokens: Ints) -> list[str]:
         return pick(vocabulary, side.forms.take(tokens))

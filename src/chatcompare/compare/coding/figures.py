@@ -1,7 +1,5 @@
 """What `coding` counts, and what follows from the counts."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 

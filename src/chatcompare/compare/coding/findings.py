@@ -63,7 +63,7 @@ class Findings:
         firsts = (np.arange(len(self.tables)) * size).repeat(np.diff(bounds))
         keys, times = count_values((firsts + labels[0]) * size + labels[1])
         files, left, right = np.unravel_index(keys, (len(self.tables), size, size))
-        cells = map("{}\t{}".format, pick(texts, left), pick(texts, right))
+        cells = map("{}\t{}".format, pick(texts, left), pick(texts, right), strict=True)
         of_files = slices(
             list(zip(cells, times.tolist(), strict=True)),
             files.searchsorted(np.arange(len(bounds))),

@@ -61,7 +61,7 @@ def judge_phones(findings: Findings, matched: Pairs) -> None:
         texts.append(list(map(" ".join, slices(pick(tiers[k].texts, inside), bounds_of(sizes)))))
 
     left, right = _as_phones(texts[0], texts[1])
-    edits = np.fromiter(map(Levenshtein.distance, left, right), np.intp)
+    edits = np.fromiter(map(Levenshtein.distance, left, right, strict=True), np.intp)
     rows = words.sides[0].slot_rows.take(starts[0])
     findings.count("left_phones", rows, np.fromiter(map(len, left), np.intp))
     findings.count("pho_edits", rows, edits)

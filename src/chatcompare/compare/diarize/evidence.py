@@ -39,11 +39,14 @@ def passages(segments: Segments, errors: Errors, threshold_ms: int) -> list[list
     left_codes, left_lines, left_chat = _utterances(segments.sides[0], shown.left)
     right_codes, right_lines, right_chat = _utterances(segments.sides[1], shown.right)
     kinds, nothing = pick(list(ERROR_KINDS), kinds_of(shown)), repeat(None)
-    changes = map(Change, kinds, nothing, nothing, nothing, nothing, left_codes, right_codes)
+    changes = map(
+        Change, kinds, nothing, nothing, nothing, nothing, left_codes, right_codes, strict=False
+    )
     found = map(
         Passage,
         *(left_codes, right_codes, left_lines, right_lines, times, times),
         *(repeat(""), repeat(""), left_chat, right_chat, zip(changes)),
+        strict=False,
     )
     return slices(list(found), files.searchsorted(np.arange(len(segments.offsets))))
 

@@ -20,7 +20,7 @@ class Voices(NamedTuple):
     spans: Ints
     speakers: Ints
 
-    def select(self, chosen: Ints | Bools) -> "Voices":
+    def select(self, chosen: Ints | Bools) -> Voices:
         return Voices(*(each[chosen] for each in self))
 
 

@@ -15,10 +15,10 @@ class Spans(NamedTuple):
     starts: Ints
     ends: Ints
 
-    def select(self, chosen: Ints | Bools) -> "Spans":
+    def select(self, chosen: Ints | Bools) -> Spans:
         return Spans(*(each[chosen] for each in self))
 
-    def joined(self) -> "Spans":
+    def joined(self) -> Spans:
         """With those that touch made one."""
         is_bound = np.ones(len(self.starts) + 1, np.bool_)
         is_bound[1:-1] = (self.starts[1:] > self.ends[:-1]) | (gaps(self.speakers) != 0)

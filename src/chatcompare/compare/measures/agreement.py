@@ -1,7 +1,5 @@
 """Bland-Altman limits and ICC(2,1) of a measure, from sums that add up over pairs."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 

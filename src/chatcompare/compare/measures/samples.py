@@ -21,7 +21,7 @@ class Samples(NamedTuple):
     different_words: Ints
     unintelligible_utterances: Ints
 
-    def of(self, speakers: Ints) -> "Samples":
+    def of(self, speakers: Ints) -> Samples:
         """A speaker of -1 said nothing."""
         return Samples(*(ending_in(each, 0).take(speakers) for each in self))
 
@@ -70,7 +70,7 @@ def _part(lexeme: Lexeme) -> _Part:
     return _MARKS.get(lexeme.written, _Part.NOTHING)
 
 
-def _parts(lexicon: Lexicon) -> "array[int]":
+def _parts(lexicon: Lexicon) -> array[int]:
     parts = lexicon.table(_Part, lambda: array("B"))
     parts.extend(map(_part, lexicon.lexemes[len(parts) :]))
     return parts

@@ -45,7 +45,9 @@ class Analyses:
         joined = relations.take(self.first_chunks)
         several = where((self.chunk_counts > 1) & (self.states == Annotation.COMPLETE))
         starts = self.first_chunks.take(several)
-        spans = map(slice, starts.tolist(), (starts + self.chunk_counts.take(several)).tolist())
+        spans = map(
+            slice, starts.tolist(), (starts + self.chunk_counts.take(several)).tolist(), strict=True
+        )
         name = labels.values.__getitem__
         joined[several] = labels.numbers(
             ["~".join(map(name, relations[span].tolist())) for span in spans]

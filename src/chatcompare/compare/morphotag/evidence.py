@@ -123,6 +123,7 @@ def passages(
                 _texts(columns.sides[0], columns.left.take(chosen)),
                 _texts(columns.sides[1], columns.right.take(chosen)),
                 *(analyses(left), analyses(right)),
+                strict=True,
             )
         )
 

@@ -18,7 +18,7 @@ class ItemKeys:
         return len(self.by_axis["pos"])
 
     @staticmethod
-    def of(morphology: Morphology) -> "ItemKeys":
+    def of(morphology: Morphology) -> ItemKeys:
         keys = morphology.transcript.lexicon.table(ItemKeys, ItemKeys)
         for item in morphology.tagset.items[len(keys) :]:
             chunks = item.chunks

@@ -51,7 +51,7 @@ def read_tags(left: Transcript, right: Transcript, options: MorphotagOptions) ->
         for file in undecided:
             if tagsets[file] == "legacy":
                 chosen[side][file] = "mor"
-    return list(map(_read, transcripts, chosen, present))
+    return list(map(_read, transcripts, chosen, present, strict=True))
 
 
 def _read(

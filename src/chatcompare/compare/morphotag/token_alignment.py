@@ -103,7 +103,8 @@ def _framed(
     bounds = run_bounds(side.utterances[span])
     packed, cuts = forms.tobytes(), (bounds * forms.itemsize).tolist()
     names = np.array(
-        utterances.numbers(map(packed.__getitem__, map(slice, cuts, cuts[1:]))), np.intp
+        utterances.numbers(map(packed.__getitem__, map(slice, cuts, cuts[1:], strict=False))),
+        np.intp,
     )
     shifts = 2 * np.arange(len(names))
     framed = np.empty(len(forms) + 2 * len(names), np.intp)

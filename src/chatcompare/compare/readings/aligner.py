@@ -77,7 +77,7 @@ class Alignment(NamedTuple):
     def edit_counts(self) -> Ints:
         return gaps(where(self.is_edit).searchsorted(self.bounds))
 
-    def select(self, spans: Ints) -> "Alignment":
+    def select(self, spans: Ints) -> Alignment:
         if len(spans) == len(self.bounds) - 1 and (spans == np.arange(len(spans))).all():
             return self
         sizes, echoes = gaps(self.bounds).take(spans), gaps(self.echo_bounds).take(spans)
@@ -90,7 +90,7 @@ class Alignment(NamedTuple):
             bounds_of(echoes),
         )
 
-    def merged(self, firsts: Ints) -> "Alignment":
+    def merged(self, firsts: Ints) -> Alignment:
         """With the spans from each of `firsts` to the next as one."""
         return self._replace(
             bounds=self.bounds.take(firsts), echo_bounds=self.echo_bounds.take(firsts)

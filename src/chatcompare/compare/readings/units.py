@@ -29,7 +29,7 @@ def is_unspaced(character: str) -> bool:
 
 
 @cache
-def _pattern(unit: Unit) -> "regex.Pattern[str]":
+def _pattern(unit: Unit) -> regex.Pattern[str]:
     import regex
 
     scripts = "".join(rf"\p{{Script={name}}}" for name in _SCRIPTS_WITHOUT_SPACES.split())

@@ -19,7 +19,7 @@ class Track(NamedTuple):
     flags: Ints
     speakers: Ints
 
-    def take(self, indices: Ints) -> "Track":
+    def take(self, indices: Ints) -> Track:
         """A copy of these entries. An index of NO_WORD gives an empty place."""
         missing = where(indices == NO_WORD)
         columns = [
@@ -30,7 +30,7 @@ class Track(NamedTuple):
         return Track(*columns)
 
     @staticmethod
-    def chained(tracks: Sequence["Track"]) -> "Track":
+    def chained(tracks: Sequence[Track]) -> Track:
         if len(tracks) == 1:
             return tracks[0]
         return Track(*map(np.concatenate, zip(*tracks, strict=True)))
@@ -44,7 +44,7 @@ class Words(NamedTuple):
     imposed: Bools  # Its place, such as inside a retrace, makes each of its readings optional.
     table: Choices
 
-    def only(self, kept: Bools) -> "Words":
+    def only(self, kept: Bools) -> Words:
         tokens = where(kept)
         return Words(
             self.track.take(tokens),

@@ -71,7 +71,9 @@ def ordered_runs(left: Ints, right: Ints, length: int = _PHRASE_LENGTHS[0]) -> l
     bounds = run_bounds(np.concatenate(([0], is_apart.cumsum())))
     firsts = bounds[:-1]
     sizes = on_left.take(bounds[1:] - 1) - on_left.take(firsts) + length
-    return list(map(Run, on_left[firsts].tolist(), on_right[firsts].tolist(), sizes.tolist()))
+    return list(
+        map(Run, on_left[firsts].tolist(), on_right[firsts].tolist(), sizes.tolist(), strict=True)
+    )
 
 
 def _once(words: Ints, length: int) -> tuple[Ints, Ints]:

@@ -98,7 +98,7 @@ class Speech:
             ending_in(ends.take(timed), _NEVER).take(timed.searchsorted(indices)),
         )
 
-    def during(self, start_ms: int | None, end_ms: int | None) -> "Speech":
+    def during(self, start_ms: int | None, end_ms: int | None) -> Speech:
         """Without the utterances that lie wholly outside these times."""
         starts, ends = self.bounds_ms
         is_kept = np.ones(len(starts), np.bool_)

@@ -53,7 +53,11 @@ def word_evidence(matched: MatchedWords, style: Style) -> list[WordEvidence]:
     )
 
     def changes(left_at: Places, right_at: Places) -> list[Change]:
-        found = list(map(Change, pick(_KINDS, kinds), left_at, right_at, left_texts, right_texts))
+        found = list(
+            map(
+                Change, pick(_KINDS, kinds), left_at, right_at, left_texts, right_texts, strict=True
+            )
+        )
         for kind, describe in ((_SPEAKER, _speaker_codes), (_CORRECTED, _said_and_meant)):
             if len(at := where(kinds == kind)):
                 for change, values in zip(
@@ -75,6 +79,7 @@ def word_evidence(matched: MatchedWords, style: Style) -> list[WordEvidence]:
             WordEvidence,
             gather_passages(_ChosenColumns(matched), chosen, texts, changes),
             [dict(Counter(each)) for each in slices(keys, edits.searchsorted(best.bounds))],
+            strict=True,
         )
     )
 

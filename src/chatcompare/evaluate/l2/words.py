@@ -89,10 +89,10 @@ def _words(morphology: Morphology, in_mor: Ints, marked: Ints, files: Ints) -> l
     ]
     contexts = pick(utterance_languages(transcript), utterances)
     declared = pick([tuple(headers.languages) for headers in transcript.headers], files)
-    languages = map(cache(resolve_marker), markers, contexts, declared)
+    languages = map(cache(resolve_marker), markers, contexts, declared, strict=True)
     surfaces = [each.text for each in lexemes]
     analyses = pick(tagset.items, items), pick(tagset.relations.values, relations)
-    taggings = map(_tagging, languages, surfaces, *analyses)
+    taggings = map(_tagging, languages, surfaces, *analyses, strict=True)
     speakers = pick(transcript.speakers, transcript.speaker_of.take(utterances))
     return list(
         map(
@@ -100,6 +100,7 @@ def _words(morphology: Morphology, in_mor: Ints, marked: Ints, files: Ints) -> l
             taggings,
             line_in_file(transcript.lines.take(utterances)).tolist(),
             speakers,
+            strict=True,
         )
     )
 

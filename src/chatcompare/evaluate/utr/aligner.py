@@ -63,7 +63,7 @@ def _general_pairs(chat: Words, asr: Words, threshold: float | None) -> list[Pai
 def _leading_matches(
     chat: Iterable[str], asr: Iterable[str], match: Callable[[str, str], bool]
 ) -> int:
-    return sum(1 for _ in takewhile(bool, map(match, chat, asr)))
+    return sum(1 for _ in takewhile(bool, map(match, chat, asr, strict=False)))
 
 
 def _middle_pairs(chat: Words, asr: Words, threshold: float | None) -> list[Pair]:

@@ -45,7 +45,7 @@ class _Vocabulary:
             np.hstack([present, counts - present]),
         )
 
-    def __getitem__(self, chosen: Ints | slice) -> "_Vocabulary":
+    def __getitem__(self, chosen: Ints | slice) -> _Vocabulary:
         return _Vocabulary(**{name: column[chosen] for name, column in vars(self).items()})
 
 

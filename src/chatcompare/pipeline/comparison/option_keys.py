@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field, create_model
 from pydantic.fields import FieldInfo
@@ -11,8 +11,6 @@ from chatcompare.compare.mode import SIDES, Mode
 from chatcompare.compare.modes import MODES
 from chatcompare.compare.options import Key, Options
 from chatcompare.validation import Settings
-
-Model = TypeVar("Model", bound=BaseModel)
 
 
 class OptionKey(NamedTuple):
@@ -32,7 +30,7 @@ def option_keys(mode: Mode) -> Iterator[OptionKey]:
             yield OptionKey(name, table, key, field)
 
 
-def with_options(base: type[Model], side: type[BaseModel]) -> type[Model]:
+def with_options[Model: BaseModel](base: type[Model], side: type[BaseModel]) -> type[Model]:
     """`base`, with every mode's options. Those of a side are added to `side`."""
     tables: dict[str, dict[str, Any]] = defaultdict(dict)
     for mode in MODES.values():

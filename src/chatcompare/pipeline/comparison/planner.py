@@ -1,7 +1,5 @@
 """Pairs the files of two hashed runs, and names each pair and each comparison."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
@@ -79,7 +77,7 @@ class ComparisonPlanner:
         ]
 
     def plan(self, listings: list[Listing]) -> list[Run]:
-        manifests = list(map(PlannedSide.manifest, self.sides, listings))
+        manifests = list(map(PlannedSide.manifest, self.sides, listings, strict=True))
         authored = [
             pretty_json(manifest)
             for side, manifest in zip(self.sides, manifests, strict=True)

@@ -37,7 +37,7 @@ def compare_two_files(
         for side, path in zip(SIDES, paths, strict=True)
     ]
     options = options_of(settings, mode)
-    chats = list(map(_as_chat, paths, contents, readings))
+    chats = list(map(_as_chat, paths, contents, readings, strict=True))
     if options.speaker_map:
         speaker_map = in_codes(options.speaker_map.items(), *map(codes_by_name, chats))
         options = options.model_copy(update={"speaker_map": dict(speaker_map)})
@@ -47,7 +47,7 @@ def compare_two_files(
         with naming(path):
             return Transcript(chat, lexicon)
 
-    one, other = map(read, paths, sharing_language(*chats))
+    one, other = map(read, paths, sharing_language(*chats), strict=True)
     (comparison,) = compare_transcripts(one, other, mode, options)
     if isinstance(comparison, UnpairableError):
         raise comparison

@@ -127,7 +127,7 @@ class ConversionCache:
 
 
 @cache
-def _converter(reading: Reading) -> "Converter":
+def _converter(reading: Reading) -> Converter:
     from chatcompare.formats.conversion import Converter
 
     return Converter(reading.format, reading.tiers, reading.language)

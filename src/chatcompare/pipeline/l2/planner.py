@@ -1,7 +1,5 @@
 """Plans an L2 evaluation. A file's stored result depends on its bytes alone."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING

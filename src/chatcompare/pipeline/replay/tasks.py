@@ -1,7 +1,5 @@
 """The replays as tasks: what each is called, what it takes and what its summary row holds."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, ClassVar, Literal
@@ -74,7 +72,9 @@ class ReplayTask:
     def _replayed(self, item: Item, contents: list[bytes | Unread]) -> Replayed:
         """A refusal is a result too, so that the other recordings carry on."""
         try:
-            artifacts = list(map(_artifact, (source.name for source in item.sources), contents))
+            artifacts = list(
+                map(_artifact, (source.name for source in item.sources), contents, strict=True)
+            )
             return self.replay(artifacts)
         except InputError as error:
             return Replayed("refused", str(error))

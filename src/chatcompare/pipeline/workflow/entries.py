@@ -171,7 +171,7 @@ def _place_results(entries: list[Entry]) -> None:
 def _place_comparisons(entries: list[Entry]) -> None:
     """`latest/MODE` belongs to the last entry that has that output and mode."""
     settings: list[ComparisonEntry] = list(map(settings_of, entries))
-    defaults = list(map(_read_sides, entries, settings))
+    defaults = list(map(_read_sides, entries, settings, strict=True))
     for entry, given, default in zip(entries, settings, defaults, strict=True):
         entry.name = given.name or default
     outputs = [os.path.realpath(entry.output) for entry in entries]

@@ -98,7 +98,7 @@ def minutes_to_allow(seconds: float) -> int:
     return ceil((_START_UP_SECONDS + _SLOWNESS * seconds) / 60)
 
 
-def _job(entry: Entry) -> "Job":
+def _job(entry: Entry) -> Job:
     from chatcompare.pipeline.workflow.config_schema import job_of
 
     return job_of(entry)
@@ -115,14 +115,14 @@ def hash_root(entry: Entry, output: str, index: str) -> None:
     watch.record(entry.path(f"root-{index}.seen"), is_trusted=is_trusted)
 
 
-def _listings(job: "Job", listing_files: list[str]) -> list[Listing]:
+def _listings(job: Job, listing_files: list[str]) -> list[Listing]:
     hashed = [load(path, tuple[Root, Listing]) for path in listing_files]
     if [root for root, _ in hashed] != job.roots:
         raise _settings_changed(job)
     return [listing for _, listing in hashed]
 
 
-def _settings_changed(job: "Job") -> InputError:
+def _settings_changed(job: Job) -> InputError:
     files = " or ".join(map(printable, job.settings_files)) or "an input"
     return InputError(f"{files} changed during the run; run the same command again")
 
@@ -176,7 +176,7 @@ def plan_converted(entry: Entry, output: str, plan_file: str) -> None:
     save(output, plan)
 
 
-def _plan_items(entry: Entry, job: "Job", listings: list[Listing], plan: PlanFile) -> None:
+def _plan_items(entry: Entry, job: Job, listings: list[Listing], plan: PlanFile) -> None:
     from chatcompare.pipeline.model import split_items
     from chatcompare.pipeline.steps import find_work
 
@@ -198,7 +198,7 @@ def _clear_batches(entry: Entry) -> None:
     os.makedirs(entry.path("batches"), exist_ok=True)
 
 
-def _save_batch(entry: Entry, batch: "Sequence[Item | Conversion]", prefix: str = "") -> str:
+def _save_batch(entry: Entry, batch: Sequence[Item | Conversion], prefix: str = "") -> str:
     """Gives its name, from which its rule reads the resources to ask for."""
     ids = [each.id for each in batch]
     minutes = minutes_to_allow(_DENSITY * sum(each.seconds for each in batch))
@@ -213,7 +213,7 @@ def _finished_plan(entry: Entry, plan_file: str) -> PlanFile:
     return load(entry.path("plan-converted.json"), PlanFile) if plan.conversions else plan
 
 
-def _planned(entry: Entry, plan: PlanFile) -> tuple["Job", list["Run"], dict[str, "Item"]]:
+def _planned(entry: Entry, plan: PlanFile) -> tuple[Job, list[Run], dict[str, Item]]:
     """Each job plans the runs again from the same listings, so only ids pass between jobs."""
     job = _job(entry)
     runs = job.planner.plan(_listings(job, plan.listings))

@@ -1,7 +1,7 @@
 """The JSON files that the workflow's jobs pass to one another, in an entry's work folder."""
 
 import json
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -11,8 +11,6 @@ from chatcompare.files import read_bytes, replace_file
 # Relative, as Snakemake would read braces in the working directory's name as wildcards.
 WORK = ".snakemake/chatcompare"
 FAILURE = ".failure"  # Added to the name of a job's output until the job succeeds.
-
-Value = TypeVar("Value")
 
 
 class Entry(Struct):
@@ -50,12 +48,12 @@ def save(path: str, value: object) -> None:
     replace_file(path, json.dumps(msgspec.to_builtins(value, enc_hook=str)).encode())
 
 
-def load(path: str, kind: type[Value]) -> Value:
+def load[Value](path: str, kind: type[Value]) -> Value:
     return msgspec.convert(json.loads(read_bytes(path)), kind)
 
 
-def load_or_none(path: str, kind: type[Value]) -> Value | None:
+def load_or_none[Value](path: str, kind: type[Value]) -> Value | None:
     try:
         return load(path, kind)
-    except (OSError, ValueError, msgspec.ValidationError):
+    except OSError, ValueError, msgspec.ValidationError:
         return None

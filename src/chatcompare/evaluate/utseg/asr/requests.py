@@ -35,7 +35,7 @@ class Resources(NamedTuple):
     corrections: dict[str, str] | None = None
 
     @classmethod
-    def read(cls, compounds: Artifact | None, corrections: Artifact | None) -> "Resources":
+    def read(cls, compounds: Artifact | None, corrections: Artifact | None) -> Resources:
         return cls(
             None if compounds is None else frozenset(_pairs(compounds)),
             None if corrections is None else dict(_pairs(corrections)),

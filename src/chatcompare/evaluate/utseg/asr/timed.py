@@ -23,10 +23,10 @@ class Word(NamedTuple):
             return None
         return Bullet(self.start_ms, self.end_ms)
 
-    def spelt(self, text: str) -> "Word":
+    def spelt(self, text: str) -> Word:
         return self if text == self.text else self._replace(text=text)
 
-    def untimed(self, text: str) -> "Word":
+    def untimed(self, text: str) -> Word:
         return Word(text, element=self.element)
 
 
