@@ -48,7 +48,7 @@ def speak(kind: Kind, words: int, chance: np.random.Generator) -> Speech:
     lengths[is_backchannel] = 1
     lengths = lengths[: np.searchsorted(lengths.cumsum(), words) + 1]
     firsts = lengths.cumsum() - lengths
-    ranks = draw_ranks(kind, lengths.sum(), chance)
+    ranks = draw_ranks(kind, int(lengths.sum()), chance)
     backchannels = firsts[is_backchannel[: len(firsts)]]
     ranks[backchannels] = chance.integers(_COMMONEST, size=len(backchannels))
 

@@ -50,7 +50,8 @@ class Numbering[Key: Hashable]:
 
 def look_up(table: array[int], indices: Ints) -> Ints:
     """Index a growing table. The view is dropped at once, as it would stop the table growing."""
-    return np.frombuffer(table, table.typecode).take(indices)
+    values: Ints = np.frombuffer(table, table.typecode).take(indices)
+    return values
 
 
 def byte_table(*members: int) -> Bools:
@@ -79,7 +80,8 @@ def or_none(values: Ints, undefined: Bools) -> list[int | None]:
 
 
 def where(mask: NDArray[Any]) -> Ints:
-    return mask.nonzero()[0]
+    indices: Ints = mask.nonzero()[0]
+    return indices
 
 
 def where_sparse(mask: Bools) -> Ints:

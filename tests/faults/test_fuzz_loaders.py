@@ -14,8 +14,9 @@ from chatcompare.files import decode_text
 from chatcompare.pipeline.comparison.loading import job_from_plan_file
 from chatcompare.pipeline.l2.loading import L2Settings, l2_job
 from chatcompare.pipeline.local import plan_job
-from chatcompare.pipeline.workflow.config import SECTION_OF_TARGET, gather_config
-from chatcompare.pipeline.workflow.config_schema import CheckedConfig
+from chatcompare.pipeline.workflow.config import gather_config
+from chatcompare.pipeline.workflow.config_schema import job_of
+from chatcompare.pipeline.workflow.entries import check_config
 from chatcompare.validation import parse_json, parse_toml
 
 PIECES = [
@@ -48,9 +49,12 @@ def plan_l2():
 
 
 def load_config():
-    config = CheckedConfig(gather_config({}, {}, str(PROJECT), "the config"))
-    for target in SECTION_OF_TARGET:
-        list(config.jobs(target))
+    config = check_config(gather_config({}, [], str(PROJECT), "the config"), "program")
+    if problems := [text for text in config.problems.values() if "nothing to do" not in text]:
+        raise chatcompare.InputError(problems[0])
+    for entry in config.entries:
+        if entry.roots:
+            job_of(entry)
 
 
 def replay_tokens():

@@ -133,4 +133,5 @@ def time_order(starts_ms: Ints) -> Ints:
 def milliseconds(seconds: ArrayLike) -> Ints:
     """NaN is `UNTIMED`."""
     rounded = np.rint(np.asarray(seconds, float) * 1000)
-    return np.where(np.isnan(rounded), UNTIMED, rounded).astype(np.intp)
+    times: Ints = np.where(np.isnan(rounded), UNTIMED, rounded).astype(np.intp)
+    return times

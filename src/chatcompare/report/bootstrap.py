@@ -82,7 +82,8 @@ def resampled_sums(counts: Ints | Floats) -> Floats:
     """
     rows = np.asarray(counts, np.float64)
     if len(rows) < 2:
-        return np.tile(rows.sum(0), (RESAMPLES, 1))
+        same: Floats = np.tile(rows.sum(0), (RESAMPLES, 1))
+        return same
     blocks = np.split(_weights(len(rows)), RESAMPLES // _RESAMPLES_AT_ONCE)
     return np.concatenate([weights.astype(np.float64) @ rows for weights in blocks])
 

@@ -110,7 +110,7 @@ def _cheapest(prices: _Prices, places: _Places, starts: Ints, sizes: Ints) -> In
     """The best places for runs of shared words, longest run first, by Viterbi's algorithm."""
     # Each run is followed to the fixed word after it.
     options = places.candidates(starts - 1)
-    totals = np.zeros(options.shape, np.int64)
+    totals: Ints = np.zeros(options.shape, np.int64)
     steps = []
     for depth in range(sizes[0] + 1):
         pairs = starts[sizes >= depth] + depth

@@ -78,7 +78,8 @@ class SideTokens:
     def slot_rows(self) -> Ints:
         """The row of an utterance's speaker or, if they are unscored, of the word interposed."""
         rows = ending_in(self._utterance_rows, UNSCORED).take(self.slot_utterances.clip(-1))
-        return np.where(rows == UNSCORED, self.rows.take(self._slot_bounds[:-1]), rows)
+        filled: Ints = np.where(rows == UNSCORED, self.rows.take(self._slot_bounds[:-1]), rows)
+        return filled
 
     @cached_property
     def _fluent_before(self) -> Ints:
@@ -91,7 +92,8 @@ class SideTokens:
         """UNSCORED for one that has no slot."""
         slots, own = np.full(len(self.transcript), UNSCORED), where(self.slot_utterances >= 0)
         slots[self.slot_utterances.take(own)] = own
-        return slots.take(utterances)
+        chosen: Ints = slots.take(utterances)
+        return chosen
 
     def last_tokens(self, slots: Ints) -> Ints:
         return self._slot_bounds.take(slots + 1) - 1

@@ -171,7 +171,7 @@ class _Table:
                 has_right &= stays
                 rows, moved = rows - other_row, other_column * (other_row == 0)
             else:
-                moved = 0
+                moved = np.zeros_like(columns)
             steps.append((pairs, nodes, columns, has_left, has_right))
             rows, columns = rows - up * has_left, columns - back * has_right - moved
             if not (is_going := rows | right.backs.take(columns)).all():
