@@ -10,9 +10,10 @@ import pytest
 from faults.study import write_runs
 from support import PROJECT, contents, read_json, two_runs, write_files
 
+from chatcompare.compare.modes import MODES
+
 WINDOWS = ["wine", os.environ.get("CHATCOMPARE_TEST_WINDOWS", "")]
 EXAMPLES = PROJECT / "config/examples"
-MODES = sorted(left.parent.name for left in EXAMPLES.glob("*/left"))
 
 pytestmark = [
     pytest.mark.slow,
