@@ -129,6 +129,22 @@ def test_an_inserted_utterance_that_is_like_its_neighbours_is_only_inserted(comp
         assert (figures["matched_utterances"], figures["postcode_agreement_rate"]) == (2, 1)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "well . | +yes ? | yes . | go on .",
+        "well . | +xxx you know yes ? | yes . | go on .",
+        "well . | +we ran and then fell . | and +... | go on .",
+        "well . | <we can> [/] <we can> [//] &+sw we can swim . | +&-um we can dive there . | go .",
+    ],
+)
+def test_an_inserted_utterance_is_not_taken_for_the_one_beside_it(compared, text):
+    sides = re.sub(r"\| \+[^|]*", "", text), text.replace("| +", "| ")
+    for left, right in (sides, sides[::-1]):
+        kinds = {kind for kind, _, _ in compared(left, right)[1]}
+        assert kinds - {"disfluent_word"} in ({"insertion"}, {"deletion"})
+
+
 def test_words_and_boundaries_are_counted_point_to_point(compared):
     left, right = "&-uh a b c . | d e . | f &-um g h .", "&-uh a x c d . | e . | f g h i . | j ."
     figures, _ = compared(left, right)

@@ -1,7 +1,7 @@
 """Finds the shared words that an alignment with the fewest edits has no use for.
 
-It leaves out a filler that both sides have, and it may as well set a word against any other as
-against the same word marked as retraced.
+Such an alignment leaves out a filler that both sides have. It also saves edits by setting retraced
+words against the plain words of an inserted utterance, and so misses the words that follow them.
 """
 
 import numpy as np
@@ -17,7 +17,7 @@ Sides = tuple[SideTokens, SideTokens]
 
 
 def with_more_words(sides: Sides, anchors: Pairs) -> Pairs:
-    """`anchors` are the shared tokens and the edges. No edit of a fluent word is added."""
+    """`anchors` are the shared tokens and the edges."""
     anchors = _realigned(sides, anchors, anchors)
     is_gap = (gaps(anchors[0]) > 1) | (gaps(anchors[1]) > 1)
     before = np.pad(bounds_of(is_gap), _REACH, "edge")
@@ -40,10 +40,11 @@ def _realigned(sides: Sides, anchors: Pairs, firm: Pairs) -> Pairs:
     found = _equal_words(sides, starts, sizes)
     old = _in_windows(anchors, starts[0], sizes[0])
     ends = starts - 1, starts + sizes
-    shared, edited = np.subtract(
+    shared, edited, mixed = np.subtract(
         _scores(sides, found, *ends), _scores(sides, anchors[:, old], *ends)
     )
-    is_better = (shared > 0) & (edited <= 0)
+    # The edits that the old alignment saved by taking disfluent words for fluent ones may be lost.
+    is_better = (shared > 0) & (edited + mixed.clip(max=0) <= 0)
     better = starts[0, is_better], sizes[0, is_better]
     kept = np.delete(anchors, _in_windows(anchors, *better), axis=1)
     return np.sort(np.hstack((kept, found[:, _in_windows(found, *better)])), kind="stable")
@@ -64,16 +65,15 @@ def _equal_words(sides: Sides, starts: Pairs, sizes: Pairs) -> Pairs:
 
 
 def _promising(sides: Sides, anchors: Pairs, firm: Pairs) -> Ints:
-    """The windows in which both sides have the same word left over, on one of them disfluent."""
-    keys, is_disfluent = [], []
+    """The windows that have a disfluent word, and in which both sides have one word left over."""
+    keys, disfluent = [], []
     for k, side in enumerate(sides):
         is_free = side.types <= DISFLUENT
         is_free[anchors[k]] = False
         tokens = where(is_free)
         keys.append((firm[k].searchsorted(tokens) - 1 << _FORM_BITS) + side.forms.take(tokens))
-        is_disfluent.append(side.types.take(tokens) == DISFLUENT)
-    found = [np.intersect1d(keys[k][is_disfluent[k]], keys[1 - k]) for k in (0, 1)]
-    return np.unique(np.concatenate(found) >> _FORM_BITS)
+        disfluent.append(firm[k].searchsorted(where(side.types == DISFLUENT)) - 1)
+    return np.intersect1d(np.intersect1d(*keys) >> _FORM_BITS, np.concatenate(disfluent))
 
 
 def _in_windows(pairs: Pairs, starts: Ints, sizes: Ints) -> Ints:
@@ -81,9 +81,10 @@ def _in_windows(pairs: Pairs, starts: Ints, sizes: Ints) -> Ints:
     return ranges(firsts, pairs[0].searchsorted(starts + sizes) - firsts)
 
 
-def _scores(sides: Sides, pairs: Pairs, before: Pairs, after: Pairs) -> tuple[Ints, Ints]:
-    """For each window, its shared words and the edits of its fluent ones."""
+def _scores(sides: Sides, pairs: Pairs, before: Pairs, after: Pairs) -> list[Ints]:
+    """For each window: shared words, edits of fluent words, and words fluent on one side only."""
     firsts, seconds = (np.sort(np.hstack((pairs, ends)), kind="stable") for ends in (before, after))
     between = np.maximum(*(sides[k].fluent_between(firsts[k], seconds[k]) for k in (0, 1)))
+    is_mixed = sides[0].types.take(firsts[0]) != sides[1].types.take(firsts[1])
     bounds = np.append(firsts[0].searchsorted(before[0]), firsts.shape[1])
-    return gaps(bounds), gaps(bounds_of(between).take(bounds))
+    return [gaps(bounds), *(gaps(bounds_of(each).take(bounds)) for each in (between, is_mixed))]

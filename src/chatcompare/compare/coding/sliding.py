@@ -1,7 +1,7 @@
 """Chooses among alignments that are equally good for the words.
 
 If an inserted utterance begins like the next one, either beginning can be called the shared one.
-The wrong choice would pass for a difference of boundary or speaker.
+The wrong choice would pass for a difference of boundary, speaker or terminator.
 """
 
 import numpy as np
@@ -10,8 +10,9 @@ from chatcompare.arrays import Ints, bounds_of, gaps, ranges, run_bounds, where
 from chatcompare.compare.coding.tokens import DISFLUENT, SideTokens
 
 _LONGEST_SLIDE = 200  # In words that move together.
-# Prices, against 1 for moving a word. The last is of leaving only part of an utterance over.
-_IMPOSSIBLE, _EDIT, _BOUNDARY, _LABEL, _REMNANT = (1 << bits for bits in (60, 32, 24, 16, 8))
+# Prices, against 1 for moving a word. A remnant is part of an utterance that is left over.
+_IMPOSSIBLE = 1 << 60
+_EDIT, _BOUNDARY, _LABEL, _REMNANT, _TERMINATOR = (1 << bits for bits in (40, 32, 24, 16, 8))
 _NEAREST = np.arange(3)
 
 
@@ -84,14 +85,16 @@ class _Prices:
     def __init__(self, side: SideTokens, other: SideTokens, partners: Ints) -> None:
         self._side = side
         self._rows, self._types = other.rows.take(partners), other.types.take(partners)
+        self._terminators = other.terminators.take(partners)
         self._between = other.fluent_between(partners[:-1], partners[1:])
         self.ends_utterance = gaps(other.slots.take(partners)) > 0
 
     def of_words(self, pairs: Ints, places: Ints) -> Ints:
         speaker = self._side.rows.take(places) != self._rows.take(pairs)
         fluency = self._side.types.take(places) != self._types.take(pairs)
+        terminator = self._side.terminators.take(places) != self._terminators.take(pairs)
         # Taking a disfluent word for a fluent one saves an edit, which must not count in favour.
-        prices: Ints = _LABEL * speaker + (_EDIT + _LABEL) * fluency
+        prices: Ints = _LABEL * speaker + (_EDIT + _LABEL) * fluency + _TERMINATOR * terminator
         return prices
 
     def of_gaps(self, pairs: Ints, places: Ints, following: Ints) -> Ints:

@@ -82,6 +82,15 @@ class SideTokens:
         return filled
 
     @cached_property
+    def terminators(self) -> Ints:
+        """For each token, the lexeme that ends its utterance, or NO_WORD."""
+        transcript = self.transcript
+        positions = where(transcript.whole.kinds == Kind.TERMINATOR)
+        lexemes = np.full(len(transcript) + 1, NO_WORD)
+        lexemes[transcript.utterance_at.take(positions)] = transcript.lexemes.take(positions)
+        return lexemes.take(self.slot_utterances.clip(-1)).take(self.slots)
+
+    @cached_property
     def _fluent_before(self) -> Ints:
         return bounds_of(self.types == FLUENT)
 
