@@ -2,7 +2,7 @@
 
 import argparse
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeAliasType, Union, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
@@ -53,7 +53,9 @@ def _marker(field: FieldInfo) -> Flag:
 
 
 def _bare(annotation: Any) -> Any:
-    """Without `Annotated` and `| None`."""
+    """Without an alias, `Annotated` and `| None`."""
+    if isinstance(alias := get_origin(annotation), TypeAliasType):
+        return _bare(alias.__value__[get_args(annotation)])
     if get_origin(annotation) in (Annotated, Union, UnionType):
         return _bare(next(each for each in get_args(annotation) if each is not NoneType))
     return annotation
