@@ -193,6 +193,13 @@ def test_a_side_with_no_words_gives_no_figure(compared):
     assert "Word agreement is undefined: the right has no transcribed word." in figures["notes"]
 
 
+@pytest.mark.parametrize(("text", "rate"), [("we go\nyou too", None), ("We go.\nYou too.", 0.5)])
+def test_terminators_that_conversion_supplied_are_not_judged(tmp_path, text, rate):
+    write_files(tmp_path, {"a.cha": chat(*lines("we go . | you too ?")), "a.txt": text})
+    totals = chatcompare.compare_files(tmp_path / "a.cha", tmp_path / "a.txt", "coding")["totals"]
+    assert (totals["terminator_agreement_rate"], totals["boundary_f1_rate"]) == (rate, 1)
+
+
 def test_a_file_in_which_one_side_coded_nothing_still_counts(compared):
     figures, _ = compared([CODED, CODED, PLAIN], [CODED, PLAIN, PLAIN])
     for name in ("word_code", "postcode", "spa"):

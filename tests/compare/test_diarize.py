@@ -279,4 +279,4 @@ def test_roles_contrast_gates_and_the_timeline(tmp_path, capsys, monkeypatch):
     assert [main([*command, f"--at-most=jer_rate={most}"]) for most in (0.2, 0.1)] == [0, 1]
     write_files(tmp_path, {"near/b.cha": chat("*0:\thello .")})
     assert main([*command, "--at-most=jer_rate=0.2"]) == 1
-    assert "1 left file(s) are in no figure: b.cha" in capsys.readouterr().err
+    assert "1 left file(s) are not in the figure: b.cha" in capsys.readouterr().err

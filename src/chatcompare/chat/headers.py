@@ -9,6 +9,8 @@ CONVERTED_CORPUS = "chatcompare"
 
 # A comment that says that equal speaker codes in two files need not be one person.
 ARBITRARY_CODES = "Speaker codes are arbitrary"
+# And one that says that conversion supplied every terminator.
+UNPUNCTUATED = "The source has no sentence punctuation"
 
 _TAB = ord("\t")
 
@@ -39,9 +41,16 @@ class Headers:
     def is_converted(self) -> bool:
         return any(body.split("|")[1:2] == [CONVERTED_CORPUS] for body in self._texts(b"id"))
 
+    def _has_comment(self, text: str) -> bool:
+        return text.encode() in map(bytes.strip, self.bodies.get(b"comment", ()))
+
     @cached_property
     def has_arbitrary_codes(self) -> bool:
-        return ARBITRARY_CODES.encode() in map(bytes.strip, self.bodies.get(b"comment", ()))
+        return self._has_comment(ARBITRARY_CODES)
+
+    @property
+    def is_unpunctuated(self) -> bool:
+        return self._has_comment(UNPUNCTUATED)
 
     @property
     def media(self) -> str:

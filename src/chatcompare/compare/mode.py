@@ -62,6 +62,8 @@ class Mode:
     size_label: str  # What the first counts, as a column's heading.
     rates: tuple[Figure, ...]
     headline: tuple[str, ...]  # Names of rates. Pairs are ranked by the first.
+    # The count that is 0 if a pair's sides have nothing to set against each other.
+    common_count: str | None = None
     pair_counts: tuple[str, ...] = ()  # Those that a whole pair has, and none of its speakers.
     # Given the names of the label tables and histograms that were found.
     statistics: Callable[[Collection[str]], Sequence[Statistic]] = lambda sources: ()
@@ -105,6 +107,15 @@ class Mode:
         whole.update(counts)
         assert len(whole) == len(self.counts), f"undeclared: {whole.keys() - set(self.counts)}"
         return {**whole, **{key: rate.of(whole) for key, rate in self._keyed_rates}}
+
+    def escapes(self, counts: Counts, key: str) -> bool:
+        """Whether a pair lacks what the mode needs, and the pooled figure does not charge that."""
+        if counts.get(UNDEFINED):
+            return True
+        if self.common_count is None or counts[self.common_count]:
+            return False
+        has_left = counts[self.counts[0]] or counts[OUT_OF_SCOPE[0]]
+        return bool(has_left) and self.figures(counts).get(key) is None
 
     def headline_rates(self, aggregate: Figures | None = None) -> list[Figure]:
         """A comparison's pooled figures may choose others than the mode's own."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from chatcompare.arrays import Ints, pick, where
 from chatcompare.chat.bullets import DELIMITER
-from chatcompare.chat.headers import ARBITRARY_CODES, CONVERTED_CORPUS
+from chatcompare.chat.headers import ARBITRARY_CODES, CONVERTED_CORPUS, UNPUNCTUATED
 from chatcompare.formats.phrases import may_join, with_phrases_joined
 from chatcompare.formats.recording import UNTIMED, Recording, Token, Turns, time_order
 from chatcompare.formats.speakers import name_comments, speaker_codes
@@ -86,8 +86,9 @@ class ChatWriter:
         if recording.needs_sorting:
             utterances = _by_time(utterances)
         codes = speaker_codes(dict.fromkeys(each.speaker for each in utterances) or [""])
+        is_unpunctuated = bool(utterances) and not (flags & _ENDS_SENTENCE).any()
         lines = [
-            *_headers(codes, language),
+            *_headers(codes, language, [UNPUNCTUATED] * is_unpunctuated),
             *self._tiers(utterances, codes, numbers, times),
             "@End\n",
         ]
@@ -123,7 +124,7 @@ def _write_turns(turns: Turns, language: str) -> bytes:
     codes = speaker_codes(dict.fromkeys(turns.speakers) or [""])
     formats = {name: f"*{code}:\twww .{_BULLET}\n" for name, code in codes.items()}
     body = "".join(map(formats.__getitem__, turns.speakers)) % tuple(turns.times.ravel().tolist())
-    lines = [*_headers(codes, language), f"@Comment:\t{ARBITRARY_CODES}", f"{body}@End\n"]
+    lines = [*_headers(codes, language, [ARBITRARY_CODES]), f"{body}@End\n"]
     return "\n".join(lines).encode(errors="replace")
 
 
@@ -131,7 +132,7 @@ def was_converted(chat: bytes) -> bool:
     return re.search(rb"\n@ID:\t\w+\|%b\|" % CONVERTED_CORPUS.encode(), chat) is not None
 
 
-def _headers(codes: dict[str, str], language: str) -> list[str]:
+def _headers(codes: dict[str, str], language: str, comments: list[str]) -> list[str]:
     return [
         "@UTF8",
         "@Begin",
@@ -142,6 +143,7 @@ def _headers(codes: dict[str, str], language: str) -> list[str]:
             for code in codes.values()
         ),
         *name_comments(codes),
+        *(f"@Comment:\t{each}" for each in comments),
     ]
 
 

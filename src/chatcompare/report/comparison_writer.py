@@ -40,7 +40,7 @@ def write_comparison(
                 write_pair_file(folder, mode, pair)
                 write_review(folder, mode, pair)
     report = {**heading, "aggregate": with_scope(aggregator.describe(), heading)}
-    report["gates"] = judge_gates(report, entries)
+    report["gates"] = judge_gates(mode, report, entries)
     write_report(folder, report, entries)
     write_pairs(folder, mode, entries)
     write_breakdowns(folder, mode, report["aggregate"])

@@ -3,17 +3,19 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from chatcompare.compare.mode import UNDEFINED
+from chatcompare.compare.mode import Mode
 from chatcompare.report.pair_entry import PairEntry
 from chatcompare.report.values import first_few, format_value
 
 
-def judge_gates(report: Mapping[str, Any], entries: Sequence[PairEntry]) -> list[dict[str, Any]]:
+def judge_gates(
+    mode: Mode, report: Mapping[str, Any], entries: Sequence[PairEntry]
+) -> list[dict[str, Any]]:
     """Each of the report's `gates`, with its `value`, whether it `passed`, and if not, why."""
-    incomplete = _why_incomplete(report, entries)
     judged = []
     for gate in report["gates"]:
-        value, reason = _look_up(report["aggregate"], gate["figure"]), incomplete
+        value = _look_up(report["aggregate"], gate["figure"])
+        reason = _why_incomplete(mode, gate["figure"].rpartition(".")[2], report, entries)
         if value is None:
             reason = "the figure is undefined"
         elif value > gate["limit"] if gate["bound"] == "at_most" else value < gate["limit"]:
@@ -36,13 +38,17 @@ def _look_up(figures: Any, key: str) -> float | None:
     return next((each for each in inner if each is not None), None)
 
 
-def _why_incomplete(report: Mapping[str, Any], entries: Sequence[PairEntry]) -> str:
+def _why_incomplete(
+    mode: Mode, key: str, report: Mapping[str, Any], entries: Sequence[PairEntry]
+) -> str:
     """A tool must not pass by crashing on the files that it finds hard."""
     included = [each for each in entries if each.held_out is None]
     lacking = {
         "have no partner": report["unpaired_files"]["left"],
         "could not be compared": [e.left for e in included if e.reason],
-        "are in no figure": [e.left for e in included if e.counts and e.counts.get(UNDEFINED)],
+        "are not in the figure": [
+            e.left for e in included if e.counts and mode.escapes(e.counts, key)
+        ],
     }
     return "; ".join(
         f"{len(names)} left file(s) {what}: {first_few(names)}"

@@ -105,8 +105,19 @@ def _match(runs: Sequence[ComparisonFolder], side: str) -> SharedFiles:
     by_file = [{getattr(pair, f"{side}_artifact"): pair for pair in run.pairs} for run in runs]
     shared = SharedFiles(side, [], [[] for _ in runs], [], [[] for _ in runs])
     names = ascii_uppercase if len(runs) == 2 else [run.label(shared.other_side) for run in runs]
+    lead = runs[0].mode.pair_headline[0].key
+    with_lead = [
+        {name for name, pair in pairs.items() if pair.totals.get(lead) is not None}
+        for pairs in by_file
+    ]
     for name in sorted(set().union(*by_file)):
-        reasons = [_why_left_out(pairs.get(name)) for pairs in by_file]
+        # A run with no figure at all has no rank anyway, and must not cost the others their files.
+        has_lead = any(name in each for each in with_lead)
+        reasons = [
+            _why_left_out(pairs.get(name))
+            or f"no {lead}" * bool(has_lead and own and name not in own)
+            for pairs, own in zip(by_file, with_lead, strict=True)
+        ]
         if not any(reasons):
             shared.names.append(name)
             for kept, pairs in zip(shared.pairs, by_file, strict=True):

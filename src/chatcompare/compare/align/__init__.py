@@ -26,6 +26,7 @@ MODE = Mode(
     size_label="Left words",
     rates=figures.RATES,
     headline=figures.HEADLINE,
+    common_count="boundaries",
     statistics=lambda sources: figures.STATISTICS,
     further_figures=r"(start|end)_deltas\.(count|(min|median|p95|max)_ms)",
     describe_size=figures.describe_size,

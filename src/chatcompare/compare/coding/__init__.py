@@ -25,6 +25,7 @@ MODE = Mode(
     size_label="Left words",
     rates=figures.RATES,
     headline=figures.HEADLINE,
+    common_count="word_agreements",
     pair_counts=figures.PAIR_COUNTS,
     statistics=figures.statistics,
     further_figures=figures.TIER_FIGURES,

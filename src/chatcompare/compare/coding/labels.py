@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from chatcompare.arrays import Ints, Memo, Numbering, pick, ranges, run_bounds, slices, where
+from chatcompare.arrays import Ints, Memo, Numbering, gaps, pick, ranges, run_bounds, slices, where
 from chatcompare.chat.layout import split_entry
 from chatcompare.chat.lexemes import Kind
 from chatcompare.chat.lexicon import drop_bullets
@@ -46,6 +46,8 @@ def terminators(transcript: Transcript, labels: Labels) -> Ints:
     positions = where(transcript.whole.kinds == Kind.TERMINATOR)
     found = np.zeros(len(transcript), np.int32)
     found[transcript.utterance_at.take(positions)] = _numbered(transcript, positions, labels.number)
+    is_supplied = np.array([each.is_unpunctuated for each in transcript.headers])
+    found[is_supplied.repeat(gaps(transcript.file_utterances))] = NO_LABEL
     return found
 
 

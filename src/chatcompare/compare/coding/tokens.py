@@ -88,7 +88,8 @@ class SideTokens:
         positions = where(transcript.whole.kinds == Kind.TERMINATOR)
         lexemes = np.full(len(transcript) + 1, NO_WORD)
         lexemes[transcript.utterance_at.take(positions)] = transcript.lexemes.take(positions)
-        return lexemes.take(self.slot_utterances.clip(-1)).take(self.slots)
+        of_slots: Ints = lexemes.take(self.slot_utterances.clip(-1))
+        return of_slots.take(self.slots)
 
     @cached_property
     def _fluent_before(self) -> Ints:

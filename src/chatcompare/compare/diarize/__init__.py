@@ -25,6 +25,7 @@ MODE = Mode(
     size_label="Left speaker time, ms",
     rates=figures.RATES,
     headline=tuple(rate.name for rate in figures.RATES),
+    common_count="shared_ms",
     pair_counts=figures.PAIR_COUNTS,
     describe_size=figures.describe_size,
     suspect=figures.suspect,

@@ -27,6 +27,7 @@ MODE = Mode(
     size_label="Tokens",
     rates=figures.RATES,
     headline=figures.HEADLINE,
+    common_count="pos_comparable",
     statistics=lambda sources: figures.STATISTICS,
     suspect=figures.suspect,
     token_columns=figures.TOKEN_COLUMNS,

@@ -26,6 +26,7 @@ MODE = Mode(
     size_label="Left words",
     rates=figures.RATES,
     headline=figures.HEADLINE,
+    common_count="aligned_words",
     pair_counts=figures.PAIR_COUNTS,
     describe_size=figures.describe_size,
     suspect=figures.suspect,
