@@ -62,13 +62,22 @@ def run_reporting_failures(command: Callable[[], int]) -> int:
             return code
     except ChatcompareError as error:
         _say(f"error: {error}")
+        _flush_or_drop_output()
         return error.exit_code
     except KeyboardInterrupt:
         _say("interrupted; finished work is kept for the next run")
         return INTERRUPTED
     except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _flush_or_drop_output()
         return BROKEN_PIPE
+
+
+def _flush_or_drop_output() -> None:
+    """Python would try again at exit, and replace the exit code if it failed."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _say(message: str) -> None:

@@ -52,7 +52,9 @@ def test_a_jobs_refusal_comes_last(study):
     (study / "empty").mkdir()
     done = snakemake(study, **RUNS | {"right": "empty"})
     assert done.returncode == 2
-    assert done.stderr.splitlines()[-1].startswith("error: empty holds no")
+    assert done.stderr.splitlines()[-1].startswith(
+        "error: --config: right.artifacts: empty: no file has"
+    )
 
 
 REPORT = "out/latest/transcribe/report.json"

@@ -6,8 +6,9 @@ from operator import eq
 from string import ascii_lowercase, ascii_uppercase
 from typing import Literal, NamedTuple
 
+from chatcompare.evaluate.utr.jaro_winkler import similarity
 from chatcompare.evaluate.utr.paths import Pair, best_pairs, most_matches
-from chatcompare.evaluate.utr.similarity import similar_rows, similarity
+from chatcompare.evaluate.utr.similarity import similar_rows
 
 Strategy = Literal["unique_exact_subsequence", "global_dp"]
 Words = Sequence[str]
@@ -48,7 +49,7 @@ def _earliest_places(chat: Words, asr: Words) -> list[int]:
 
 
 def _general_pairs(chat: Words, asr: Words, threshold: float | None) -> list[Pair]:
-    match = eq if threshold is None else lambda a, b: similarity(a, b) >= threshold
+    match = eq if threshold is None else lambda a, b: a == b or similarity(a, b) >= threshold
     front = _leading_matches(chat, asr, match)
     back = _leading_matches(reversed(chat[front:]), reversed(asr[front:]), match)
     chat_end, asr_end = len(chat) - back, len(asr) - back

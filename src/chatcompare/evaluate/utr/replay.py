@@ -10,7 +10,7 @@ from chatcompare.errors import InputError
 from chatcompare.evaluate.artifacts import Artifact, encode_report
 from chatcompare.evaluate.utr.aligner import Strategy, align, fold_ascii
 from chatcompare.evaluate.utr.inputs import AsrWord, read_asr_words, read_utterances
-from chatcompare.evaluate.utr.similarity import similarity
+from chatcompare.evaluate.utr.jaro_winkler import similarity
 from chatcompare.version import BUILD
 
 SCHEMA_VERSION = 2

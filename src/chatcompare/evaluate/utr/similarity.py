@@ -6,12 +6,16 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz.distance import JaroWinkler
 from rapidfuzz.process import cdist, cpdist
 
 from chatcompare.arrays import Bools, Ints, Numbering, where
-
-similarity = JaroWinkler.similarity
+from chatcompare.evaluate.utr.jaro_winkler import (
+    BOOSTED_ABOVE,
+    MOST_BOOSTED,
+    estimate,
+    in_doubt,
+    similarity,
+)
 
 _WORDS_PER_BLOCK = 128
 _CHARACTER_CLASSES = 32
@@ -79,14 +83,18 @@ def similar_rows(
 
 def _alike(rows: _Vocabulary, columns: _Vocabulary, threshold: float) -> Bools:
     alike = _candidates(rows, columns, threshold)
-    cutoff = max(0, threshold - _MARGIN)
-    if np.count_nonzero(alike) > _DENSE_SHARE * alike.size:
-        scores = cdist(
-            rows.words, columns.words, scorer=similarity, score_cutoff=cutoff, dtype=np.float64
-        )
-        return scores >= threshold
     row, column = np.divmod(where(alike.ravel()), len(columns.words))
-    scores = cpdist(rows.words[row], columns.words[column], scorer=similarity, dtype=np.float64)
+    if len(row) > _DENSE_SHARE * alike.size:
+        least = threshold if threshold > MOST_BOOSTED + _MARGIN else min(threshold, BOOSTED_ABOVE)
+        cutoff = max(0, least - _MARGIN)
+        block = cdist(
+            rows.words, columns.words, scorer=estimate, score_cutoff=cutoff, dtype=np.float64
+        )
+        scores = block[row, column]
+    else:
+        scores = cpdist(rows.words[row], columns.words[column], scorer=estimate, dtype=np.float64)
+    for each in where(in_doubt(scores, threshold)).tolist():
+        scores[each] = similarity(rows.words[row[each]], columns.words[column[each]])
     alike[row, column] = scores >= threshold
     return alike
 
