@@ -5,17 +5,19 @@ takes a third of the disk of plain text, and no text is hashed or copied for eac
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from msgspec import Struct
 
-from chatcompare.arrays import Ints, gaps, used_numbers
+from chatcompare import tables
+from chatcompare.arrays import Ints, gaps, used_numbers, where
 from chatcompare.schemas import Schema
-from chatcompare.tables import Table, arrow_schema, as_labels, as_numpy, numbers
+from chatcompare.tables import Table, arrow_schema, as_numpy, numbers
 
 _DICTIONARY = pa.schema([("text", pa.string())])
+_NARROW_CODES = 1 << 15
 
 
 class PackedTable(Struct, array_like=True):
@@ -31,29 +33,28 @@ def pack(schema: Schema, table: Table, bounds: Ints) -> list[PackedTable]:
     """The schema's columns, cut at `bounds` into tables that each have their own dictionary."""
     texts = _text_columns(schema)
     dictionary, codes = _with_one_dictionary([table[name] for name in texts])
-    size, part_at = len(dictionary), np.arange(len(bounds) - 1).repeat(gaps(bounds))
-    used, codes = used_numbers(codes + part_at * size, (len(bounds) - 1) * size)
-    firsts = used.searchsorted(np.arange(len(bounds)) * size).astype(np.int32)
-    codes -= firsts.take(part_at)
-    columns = {**table, **dict(zip(texts, map(numbers, codes), strict=True))}
-    plain = [columns[name] for name in schema]
+    # Each part has a run of its own, with a place for each entry of the dictionary.
+    size, parts = len(dictionary), len(bounds) - 1
+    shifts = (np.arange(parts) * size).repeat(gaps(bounds))
+    is_used = np.zeros(parts * size, np.bool_)
+    for each in codes:
+        each += shifts  # noqa: PLW2901
+        is_used[each] = True
+    used = where(is_used)
+    firsts = used.searchsorted(np.arange(parts + 1) * size)
+    is_narrow = bool(gaps(firsts).max(initial=0) <= _NARROW_CODES)
+    places = np.empty(parts * size, np.int16 if is_narrow else np.int32)
+    places[used] = np.arange(len(used)) - firsts[:-1].repeat(gaps(firsts))
+    coded = {name: numbers(places.take(each)) for name, each in zip(texts, codes, strict=True)}
+    columns = [coded[name] if name in coded else table[name] for name in schema]
     try:
-        rows, is_narrow = _typed(plain, _stored_schema(schema, is_narrow=True)), True
+        rows = _typed(columns, _stored_schema(schema, is_narrow=is_narrow))
     except pa.ArrowInvalid:
-        rows, is_narrow = _typed(plain, _stored_schema(schema, is_narrow=False)), False
-    entries = pa.RecordBatch.from_arrays(
-        [dictionary.take(numbers(used % size))], schema=_DICTIONARY
-    )
+        rows, is_narrow = _typed(columns, _stored_schema(schema, is_narrow=False)), False
+    entries = pa.record_batch([dictionary.take(numbers(used % size))], _DICTIONARY)
     return [
-        PackedTable(
-            end - start,
-            is_narrow,
-            entries.slice(first, last - first).serialize().to_pybytes(),
-            rows.slice(start, end - start).serialize().to_pybytes(),
-        )
-        for (start, end), (first, last) in zip(
-            pairwise(bounds.tolist()), pairwise(firsts.tolist()), strict=True
-        )
+        PackedTable(len(part), is_narrow, tables.serialized(own), tables.serialized(part))
+        for part, own in zip(tables.cut(rows, bounds), tables.cut(entries, firsts), strict=True)
     ]
 
 
@@ -67,22 +68,29 @@ def unpack(
     if any(each and not each.is_narrow for each in packed):
         batches = tuple(each.cast(stored[False]) for each in batches)
     sizes = list(map(len, batches))
-    joined = pa.Table.from_batches(batches).combine_chunks()
+    joined = pa.concat_batches(batches)
     firsts = np.cumsum([0, *map(len, dictionaries[:-1])]).repeat(sizes)
-    merged = pa.concat_arrays(dictionaries).dictionary_encode()
+    # Sorted, so that no output depends on how the pairs were grouped.
+    dictionary, ranks = _sorted(pa.concat_arrays(dictionaries))
     columns = {}
-    for field in arrow_schema(schema):
-        values = joined[field.name].chunk(0)
+    for field, values in zip(arrow_schema(schema), joined.columns, strict=True):
         if field.name in texts:
-            codes = merged.indices.take(numbers(as_numpy(values) + firsts))
-            # In order of first use, so that no output depends on how the pairs were grouped.
-            own = codes.dictionary_encode()
-            columns[field.name] = pa.DictionaryArray.from_arrays(
-                own.indices, merged.dictionary.take(own.dictionary), safe=False
-            )
+            used, places = used_numbers(ranks.take(as_numpy(values) + firsts), len(dictionary))
+            own = dictionary.take(numbers(used))
+            defined = places < len(own) - 1 if own.null_count else None
+            columns[field.name] = tables.indexed(own[: len(own) - own.null_count], places, defined)
         else:
             columns[field.name] = values.cast(field.type)
     return columns, sizes
+
+
+def _sorted(entries: pa.Array) -> tuple[pa.Array, Ints]:
+    """The distinct entries in order, with null last, and each entry's place among them."""
+    encoded = entries.dictionary_encode(null_encoding="encode")
+    order = pc.array_sort_indices(encoded.dictionary)
+    ranks = np.empty(len(order), np.intp)
+    ranks[as_numpy(order)] = np.arange(len(order))
+    return encoded.dictionary.take(order), ranks.take(as_numpy(encoded.indices))
 
 
 def _text_columns(schema: Schema) -> list[str]:
@@ -101,17 +109,16 @@ def _typed(columns: list[pa.Array], schema: pa.Schema) -> pa.RecordBatch:
     return pa.RecordBatch.from_arrays(cast, schema=schema)
 
 
-def _with_one_dictionary(columns: list[pa.Array]) -> tuple[pa.Array, Ints]:
-    """The dictionary, and a row of codes for each column."""
-    labels = list(map(as_labels, columns))
-    merged = pa.concat_arrays([pa.nulls(1, pa.string()), *(each.dictionary for each in labels)])
+def _with_one_dictionary(columns: list[pa.Array]) -> tuple[pa.Array, list[Ints]]:
+    """The dictionary, and each column's codes."""
+    labels = list(map(tables.as_labels, columns))
+    merged = pa.concat_arrays([*(each.dictionary for each in labels), pa.nulls(1, pa.string())])
     merged = merged.dictionary_encode(null_encoding="encode")
-    first, codes = 1, []
+    remaining, codes = as_numpy(merged.indices).astype(np.intp), []
     for column in labels:
-        own = merged.indices.slice(first, len(column.dictionary))
-        codes.append(as_numpy(own.take(column.indices).fill_null(merged.indices[0])))
-        first += len(own)
-    return merged.dictionary, np.stack(codes)
+        codes.append(remaining.take(tables.as_indices(column, null=-1)))
+        remaining = remaining[len(column.dictionary) :]
+    return merged.dictionary, codes
 
 
 def _read(

@@ -5,7 +5,7 @@ comparing a small corpus does.
 """
 
 from collections.abc import Mapping, Sequence
-from itertools import repeat
+from itertools import pairwise, repeat
 from operator import is_not
 from typing import Any
 
@@ -20,6 +20,8 @@ from chatcompare.schemas import Cell, Label, Schema
 Table = Mapping[str, pa.Array]
 
 LABEL_TYPE = pa.dictionary(pa.int32(), pa.string())
+
+_ROWS_WORTH_A_NAME = 30  # Converting a name takes as long as renumbering so many rows.
 
 _TYPES = {
     str: pa.string(),
@@ -44,35 +46,45 @@ def numbers(values: NDArray[Any], defined: Bools | None = None) -> pa.Array:
 def texts(values: Sequence[str], defined: Bools | None = None) -> pa.Array:
     joined = "".join(values)
     # An ASCII text has as many bytes as characters.
-    parts: Sequence[str | bytes] = values if joined.isascii() else list(map(str.encode, values))
+    parts: Sequence[Any] = values if joined.isascii() else list(map(str.encode, values))
+    data = joined.encode() if parts is values else b"".join(parts)
     offsets = np.zeros(len(parts) + 1, np.int32)
     np.cumsum(np.fromiter(map(len, parts), np.int32, len(parts)), out=offsets[1:])
     validity = None if defined is None else _bits(defined)
-    buffers = [validity, pa.py_buffer(offsets), pa.py_buffer(joined.encode())]
+    buffers = [validity, pa.py_buffer(offsets), pa.py_buffer(data)]
     return pa.Array.from_buffers(pa.string(), len(parts), buffers)
 
 
 def picked(names: list[str], indices: Ints, defined: Bools | None = None) -> pa.Array:
-    """The name at each index. Only the names that are used are converted."""
+    """The name at each index. Of a long list, only the names that are used are converted."""
     if defined is not None:
         if not defined.any():
             return pa.nulls(len(indices), pa.string())
         indices = indices * defined
-    used, places = used_numbers(indices, len(names))
-    return pa.DictionaryArray.from_arrays(
-        numbers(places, defined), texts(pick(names, used)), safe=False
-    )
+    if len(names) * _ROWS_WORTH_A_NAME > len(indices):
+        used, indices = used_numbers(indices, len(names))
+        names = pick(names, used)
+    return indexed(texts(names), indices, defined)
+
+
+def indexed(values: pa.Array, indices: Ints, defined: Bools | None = None) -> pa.Array:
+    """The value at each index, as a dictionary column: no value is copied."""
+    codes = numbers(indices.astype(np.int32, copy=False), defined)
+    return pa.DictionaryArray.from_arrays(codes, values, safe=False)
 
 
 def column(kind: type, cells: Sequence[Cell]) -> pa.Array:
     filled: Sequence[Any] = cells
-    defined = np.fromiter(map(is_not, cells, repeat(None)), np.bool_, len(cells))
-    if not (is_whole := defined.all()):
-        blank = kind()
+    defined = None
+    if None in cells:
+        if cells[0] is None and cells.count(None) == len(cells):
+            return pa.nulls(len(cells), pa.string() if issubclass(kind, str) else _TYPES[kind])
+        defined = np.fromiter(map(is_not, cells, repeat(None)), np.bool_, len(cells))
+        blank = "" if issubclass(kind, str) else kind()
         filled = [blank if cell is None else cell for cell in cells]
     if issubclass(kind, str):
-        return texts(filled, None if is_whole else defined)
-    return numbers(np.fromiter(filled, kind, len(cells)), None if is_whole else defined)
+        return texts(filled, defined)
+    return numbers(np.fromiter(filled, kind, len(cells)), defined)
 
 
 def from_rows(schema: Schema, rows: Sequence[Mapping[str, Cell]]) -> dict[str, pa.Array]:
@@ -80,15 +92,25 @@ def from_rows(schema: Schema, rows: Sequence[Mapping[str, Cell]]) -> dict[str, p
     return {name: column(kind, [row.get(name) for row in rows]) for name, kind in schema.items()}
 
 
-def repeated(table: Table, times: Sequence[int]) -> dict[str, pa.Array]:
-    """Each row so many times over. Text is not copied."""
-    indices = numbers(np.arange(len(times), dtype=np.int32).repeat(times))
+def repeated(table: Table, times: Sequence[int] | Ints) -> dict[str, pa.Array]:
+    """Each row so many times over, as dictionary columns."""
+    indices = np.arange(len(times), dtype=np.int32).repeat(times)
     return {
-        name: as_labels(values).take(indices)
-        if values.type == pa.string()
-        else values.take(indices)
+        name: values.take(numbers(indices))
+        if values.type == LABEL_TYPE
+        else indexed(values, indices)
         for name, values in table.items()
     }
+
+
+def cut(batch: pa.RecordBatch, bounds: Ints) -> list[pa.RecordBatch]:
+    return [batch.slice(start, end - start) for start, end in pairwise(bounds.tolist())]
+
+
+def serialized(batch: pa.RecordBatch) -> bytes:
+    """In Arrow's own form, without the schema."""
+    data: bytes = batch.serialize().to_pybytes()
+    return data
 
 
 def as_labels(values: pa.Array) -> pa.Array:
@@ -100,6 +122,14 @@ def as_numpy(values: pa.Array) -> Ints:
     width = values.type.byte_width
     data = values.buffers()[1] or b""
     return np.frombuffer(data, f"i{width}", len(values), width * values.offset)
+
+
+def as_indices(values: pa.Array, null: int) -> Ints:
+    """A dictionary column's indices, with `null` for a null."""
+    indices = values.indices
+    if indices.null_count:
+        indices = indices.fill_null(numbers(np.array([null], np.int32))[0])
+    return as_numpy(indices)
 
 
 def _bits(mask: Bools) -> pa.Buffer:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support import annotated, chat
 
 from chatcompare.chat.lexicon import Lexicon
-from chatcompare.compare.differences import DIFFERENCE_COLUMNS
+from chatcompare.compare.differences import joined_differences
 from chatcompare.compare.modes import MODES
 from chatcompare.compare.record import decode_record
 from chatcompare.packed_tables import unpack
@@ -65,8 +65,10 @@ def records(contents, mode, keys):
     found = compare_pairs([Loaded(item, each) for each in contents], Lexicon(), mode, options)
     decoded = list(map(decode_record, found))
     for record in decoded:
-        for field, schema in (("tokens", mode.token_schema), ("differences", DIFFERENCE_COLUMNS)):
-            columns, _ = unpack(schema, [getattr(record, field)])
+        tables = {"tokens": unpack(mode.token_schema, [record.tokens])[0]}
+        if record.differences:
+            tables["differences"], _ = joined_differences([record.differences])
+        for field, columns in tables.items():
             setattr(record, field, {name: column.to_pylist() for name, column in columns.items()})
     return decoded
 

@@ -4,12 +4,27 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
+import pyarrow as pa
+from msgspec import Struct
 
-from chatcompare.arrays import Bools, Ints, gaps, or_none, pick, ranges, run_bounds, slices, where
+from chatcompare import tables
+from chatcompare.arrays import (
+    Bools,
+    Ints,
+    bounds_of,
+    gaps,
+    or_none,
+    pick,
+    ranges,
+    run_bounds,
+    slices,
+    where,
+)
 from chatcompare.chat.bullets import DELIMITER
 from chatcompare.chat.transcript import Transcript
 from chatcompare.compare.columns import NO_TOKEN, of_tokens
-from chatcompare.compare.results import AnyChange, Passage
+from chatcompare.compare.differences import change_table
+from chatcompare.compare.results import Passage
 from chatcompare.compare.sides import Tokens
 
 CONTEXT_WORDS = 12
@@ -18,6 +33,7 @@ _LONGEST_LINE_BYTES = 1000  # Every change repeats its line in differences.csv.
 Texts = Callable[[Tokens, Ints], list[str]]
 Places = list[int | None]
 Codes = list[str | None]
+Changes = Callable[[Places, Places], Sequence[Struct]]
 
 
 class Aligned(Protocol):
@@ -52,8 +68,20 @@ class Gathered(NamedTuple):
     """Passages in the order of their columns."""
 
     passages: list[Passage]
-    firsts: Ints  # Each one's first index in `chosen`.
+    bounds: Ints  # Each one's first index in `chosen`, and then the length of that.
     contexts: tuple[tuple[Ints, Ints], ...]  # For each side, their first tokens and sizes.
+    order: Ints  # That in which they are shown.
+    file_bounds: Ints  # In that order.
+
+    def by_file(self) -> list[list[Passage]]:
+        return slices(pick(self.passages, self.order), self.file_bounds)
+
+    def change_tables(self, columns: tables.Table) -> list[pa.RecordBatch]:
+        """For each pair of files. `columns` has the cells of a `Change` for each chosen column."""
+        sizes = gaps(self.bounds).take(self.order)
+        rows = tables.numbers(ranges(self.bounds.take(self.order), sizes))
+        table = change_table({name: each.take(rows) for name, each in columns.items()})
+        return tables.cut(table, bounds_of(sizes).take(self.file_bounds))
 
 
 class _Excerpts(NamedTuple):
@@ -82,18 +110,17 @@ def written_lines(transcript: Transcript, utterances: Ints) -> list[str]:
 
 
 def gather_passages(
-    columns: Aligned,
-    chosen: Ints,
-    texts: Texts,
-    changes: Callable[[Places, Places], Sequence[AnyChange]],
-    finish: Callable[[Gathered], None] | None = None,
+    columns: Aligned, chosen: Ints, texts: Texts, changes: Changes
 ) -> list[list[Passage]]:
-    """Each pair of files' passages, in file order. `changes` describes the `chosen` columns.
+    """Each pair of files' passages, in file order. `changes` describes the `chosen` columns."""
+    return gather(columns, chosen, texts, changes).by_file()
 
-    `finish` may add to the passages.
-    """
+
+def gather(columns: Aligned, chosen: Ints, texts: Texts, changes: Changes) -> Gathered:
+    """For a mode that adds to its passages, or whose changes are not of the type `Change`."""
     if not len(chosen):
-        return [[] for _ in columns.file_bounds[1:]]
+        none = np.zeros(0, np.intp)
+        return Gathered([], bounds_of(none), ((none, none),) * 2, none, columns.file_bounds * 0)
     left, right = columns.sides
     left_anchors, right_anchors = _anchors(columns, chosen)
     bounds = run_bounds(
@@ -113,8 +140,6 @@ def gather_passages(
             strict=True,
         )
     )
-    if finish:
-        finish(Gathered(passages, firsts, (on_left.spans, on_right.spans)))
     shown = [
         np.where(each.is_shared, each.utterances, NO_TOKEN).take(firsts)
         for each in (left_anchors, right_anchors)
@@ -126,7 +151,8 @@ def gather_passages(
     order = np.lexsort(
         (right_anchors.utterances.take(firsts), left_utterances, left_utterances == NO_TOKEN, files)
     )
-    return slices(pick(passages, order), chosen.take(firsts).searchsorted(columns.file_bounds))
+    file_bounds = chosen.take(firsts).searchsorted(columns.file_bounds)
+    return Gathered(passages, bounds, (on_left.spans, on_right.spans), order, file_bounds)
 
 
 def _add_parts(columns: Aligned, passages: list[Passage], shown: list[Ints]) -> None:

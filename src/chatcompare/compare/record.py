@@ -8,13 +8,13 @@ import pyarrow as pa
 from msgspec import Struct
 
 from chatcompare.chat.diagnostics import CountedWarning
-from chatcompare.compare.differences import difference_tables
+from chatcompare.compare.differences import StoredDifferences, stored_differences
 from chatcompare.compare.distributions import Histogram
 from chatcompare.compare.mode import SIDES, Mode
 from chatcompare.compare.results import Comparison, SpeakerRow, UnpairableError, add_up
 from chatcompare.packed_tables import PackedTable
 
-_encode_lines = msgspec.json.Encoder().encode_lines
+_encode_json = msgspec.json.Encoder().encode
 _CODEC = pa.Codec("zstd")
 _SIZE_BYTES = 8
 
@@ -37,8 +37,9 @@ class PairRecord(Struct):
     counts: dict[str, int] = {}  # The whole pair's.
     labels: dict[str, dict[str, int]] = {}
     histograms: dict[str, bytes] = {}
-    evidence: bytes = b""  # JSON Lines, one for each `Passage`.
-    differences: PackedTable | None = None
+    passage_count: int = 0
+    evidence: bytes = b""  # The JSON of each `Passage` on a line of its own, between commas.
+    differences: StoredDifferences | None = None
     tokens: PackedTable | None = None
     for_view: bytes = b""  # JSON.
     media: list[str] = []
@@ -97,13 +98,16 @@ class PairRecord(Struct):
 
 
 def records_of(outcomes: Sequence[Comparison | UnpairableError]) -> list[PairRecord]:
-    passages = [each.passages if isinstance(each, Comparison) else [] for each in outcomes]
-    return list(map(_record, outcomes, difference_tables(passages), strict=True))
+    differences = iter(stored_differences([e for e in outcomes if isinstance(e, Comparison)]))
+    return [
+        _record(each, next(differences))
+        if isinstance(each, Comparison)
+        else PairRecord(each.reason)
+        for each in outcomes
+    ]
 
 
-def _record(found: Comparison | UnpairableError, differences: PackedTable | None) -> PairRecord:
-    if isinstance(found, UnpairableError):
-        return PairRecord(found.reason)
+def _record(found: Comparison, differences: StoredDifferences | None) -> PairRecord:
     return PairRecord(
         result=found.result,
         warnings=found.warnings,
@@ -112,10 +116,11 @@ def _record(found: Comparison | UnpairableError, differences: PackedTable | None
         counts=add_up(found.speakers) | found.counts,
         labels=found.labels,
         histograms=found.histograms,
-        evidence=_encode_lines(found.passages),
+        passage_count=len(found.passages),
+        evidence=b",\n".join(map(_encode_json, found.passages)),
         differences=differences,
         tokens=found.tokens,
-        for_view=b"" if found.for_view is None else msgspec.json.encode(found.for_view),
+        for_view=b"" if found.for_view is None else _encode_json(found.for_view),
     )
 
 

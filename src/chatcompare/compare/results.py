@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any
 
+import pyarrow as pa
 from msgspec import Struct
 
 from chatcompare.chat.diagnostics import CountedWarning
@@ -31,16 +32,6 @@ class SpeakerRow(Struct):
     cells: dict[str, Cell] = {}  # Those of that row that are neither counts nor rates.
 
 
-class AnyChange(Protocol):
-    """One difference in a passage: a `Change`, or a msgspec struct of the mode's own."""
-
-    left_text: str | None
-    right_text: str | None
-
-    def cells(self) -> tuple[str, str | None, str | None]:
-        """Its `kind`, `left_value` and `right_value` in differences.csv."""
-
-
 class Change(Struct, gc=False, omit_defaults=True):
     """A row of differences.csv as it stands. A mode's subclass may add fields for its view."""
 
@@ -51,9 +42,6 @@ class Change(Struct, gc=False, omit_defaults=True):
     right_text: str | None
     left_value: str | None = None  # What differs, if that is not the word itself.
     right_value: str | None = None
-
-    def cells(self) -> tuple[str, str | None, str | None]:
-        return self.kind, self.left_value, self.right_value
 
 
 class Passage(Struct, gc=False, omit_defaults=True):
@@ -69,7 +57,7 @@ class Passage(Struct, gc=False, omit_defaults=True):
     right_context: str
     left_chat: str  # The main tier as it was written.
     right_chat: str
-    changes: Sequence[AnyChange]
+    changes: Sequence[Struct]  # Each a `Change`, unless the mode gives a `change_table`.
     # Where a side splits the other's utterance: the line and text of each part with no passage.
     left_parts: tuple[tuple[int, str], ...] = ()
     right_parts: tuple[tuple[int, str], ...] = ()
@@ -87,6 +75,7 @@ class Comparison:
     passages: list[Passage] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)  # The mode's `pair_counts`.
     tokens: PackedTable | None = None  # Of `token_table.token_tables`.
+    change_table: pa.RecordBatch | None = None  # Of `Gathered.change_tables`.
     labels: dict[str, dict[str, int]] = field(default_factory=dict)  # By "left\tright".
     histograms: dict[str, bytes] = field(default_factory=dict)  # Each a packed `Histogram`.
     for_view: dict[str, Any] | None = None  # What the page draws of the pair. Keep it under 15 KB.

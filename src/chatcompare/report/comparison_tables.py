@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from chatcompare import tables
-from chatcompare.compare.differences import DIFFERENCE_COLUMNS
+from chatcompare.compare.differences import joined_differences
 from chatcompare.compare.figures import Figures
 from chatcompare.compare.mode import FILE_COLUMNS, Mode
 from chatcompare.packed_tables import unpack
@@ -58,7 +58,11 @@ def writing_rows(
 def _of_pairs(pairs: Sequence[OpenPair], sizes: Sequence[int]) -> dict[str, pa.Array]:
     """The cells that all of a pair's rows share."""
     rows = [each.entry.files | {"aggregate": each.entry.status} for each in pairs]
-    return tables.repeated(tables.from_rows({**FILE_COLUMNS, "aggregate": Label}, rows), sizes)
+    return _repeated_labels(tables.from_rows({**FILE_COLUMNS, "aggregate": Label}, rows), sizes)
+
+
+def _repeated_labels(table: Table, sizes: Sequence[int]) -> dict[str, pa.Array]:
+    return tables.repeated({name: tables.as_labels(each) for name, each in table.items()}, sizes)
 
 
 def _speakers(mode: Mode, pairs: Sequence[OpenPair]) -> Table:
@@ -79,9 +83,11 @@ def _tokens(mode: Mode, pairs: Sequence[OpenPair]) -> tuple[Table, pa.Array]:
 
 
 def _differences(pairs: Sequence[OpenPair]) -> Table:
-    columns, sizes = unpack(DIFFERENCE_COLUMNS, [each.record.differences for each in pairs])
+    columns, sizes = joined_differences(
+        [each.record.differences for each in pairs if each.record.differences]
+    )
     converted = tables.from_rows(schemas.CONVERTED, [each.entry.converted for each in pairs])
-    return columns | _of_pairs(pairs, sizes) | tables.repeated(converted, sizes)
+    return {**columns, **_of_pairs(pairs, sizes), **_repeated_labels(converted, sizes)}
 
 
 def write_pairs(folder: str, mode: Mode, entries: Sequence[PairEntry]) -> None:

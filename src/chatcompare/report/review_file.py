@@ -18,7 +18,7 @@ _WEIGHT = re.compile(rb',"weight":(\d+)}$')
 
 
 def write_review(folder: str, mode: Mode, pair: OpenPair) -> None:
-    record, lines = pair.record, pair.record.evidence
+    record = pair.record
     outcome = {"outcome": "unpairable", "reason": record.reason}
     top = {
         **pair.entry.files,
@@ -28,12 +28,12 @@ def write_review(folder: str, mode: Mode, pair: OpenPair) -> None:
         **(outcome if record.reason else {"outcome": "compared", **record.warnings_by_key()}),
         **({"for_view": msgspec.Raw(record.for_view)} if record.for_view else {}),
         **({"media": record.media} if record.media else {}),
-        "difference_count": (count := lines.count(b"\n")),
+        "difference_count": record.passage_count,
     }
     with open_for_writing(f"{folder}/review/{pair.entry.pair_id}.json") as write:
         write(_encode(top).removesuffix(b"}") + b',"differences":[\n')
-        write(lines.replace(b"\n", b",\n", count - 1))
-        write(_END)
+        write(record.evidence)
+        write(b"\n" + _END if record.evidence else _END)
 
 
 def read_review(path: str, max_bytes: int) -> bytes:

@@ -11,9 +11,6 @@ class WordTiming(Struct, gc=False, omit_defaults=True):
     main_words: int | None = None
     mismatches: int | None = None
 
-    def written(self) -> str:
-        return self.state if self.start_ms is None else f"{self.start_ms}_{self.end_ms}"
-
 
 class TimeChange(Struct, gc=False):
     differences: tuple[str, ...]
@@ -23,6 +20,3 @@ class TimeChange(Struct, gc=False):
     right_text: str | None
     left_timing: WordTiming
     right_timing: WordTiming
-
-    def cells(self) -> tuple[str, str, str]:
-        return " ".join(self.differences), self.left_timing.written(), self.right_timing.written()

@@ -37,7 +37,7 @@ def compare(
     columns = WordPairs(left_side, right_side, options)
     shifts = Shifts(columns, *word_times)
     counts = _count(columns, shifts)
-    evidence = passages(columns, shifts, options.review_threshold_ms)
+    evidence, change_tables = passages(columns, shifts, options.review_threshold_ms)
     token_tables = tokens(columns, shifts)
 
     def comparison(index: int, speakers: Speakers) -> Comparison:
@@ -67,6 +67,7 @@ def compare(
             result,
             evidence[index],
             tokens=token_tables[index],
+            change_table=change_tables[index],
             labels={"pairs": {words: 1, "speaker_blind": int(is_blind)}},
             histograms={end: Histogram.of(each).pack() for end, each in signed.items()},
         )

@@ -3,6 +3,8 @@
 from itertools import pairwise
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from chatcompare import tables
 from chatcompare.arrays import Bools, Ints, or_none, pick, spread, where
@@ -10,9 +12,10 @@ from chatcompare.chat.timing import Timing
 from chatcompare.compare.align.changes import TimeChange, WordTiming
 from chatcompare.compare.align.figures import TOKEN_COLUMNS
 from chatcompare.compare.align.pairing import WordPairs
-from chatcompare.compare.align.times import STATE_NAMES, Shifts, Times
+from chatcompare.compare.align.times import STATE_NAMES, Fields, Shifts
 from chatcompare.compare.columns import NO_TOKEN, of_tokens
-from chatcompare.compare.passages import Gathered, Places, gather_passages, written_texts
+from chatcompare.compare.mode import SIDES
+from chatcompare.compare.passages import Places, gather, written_texts
 from chatcompare.compare.results import Passage
 from chatcompare.compare.token_table import token_tables
 from chatcompare.packed_tables import PackedTable
@@ -24,6 +27,8 @@ _REASON_SETS = [
     tuple(reason for bit, reason in enumerate(_REASONS) if code >> bit & 1)
     for code in range(1 << len(_REASONS))
 ]
+_KINDS = list(map(" ".join, _REASON_SETS))
+_UNDERSCORE = tables.texts(["_"])[0]
 
 
 def tokens(columns: WordPairs, shifts: Shifts) -> list[PackedTable]:
@@ -44,7 +49,10 @@ def tokens(columns: WordPairs, shifts: Shifts) -> list[PackedTable]:
     return token_tables(columns, TOKEN_COLUMNS, table)
 
 
-def passages(columns: WordPairs, shifts: Shifts, threshold_ms: int) -> list[list[Passage]]:
+def passages(
+    columns: WordPairs, shifts: Shifts, threshold_ms: int
+) -> tuple[list[list[Passage]], list[pa.RecordBatch]]:
+    """For each pair of files, and likewise the tables of their changes."""
     left, right = shifts.left, shifts.right
     # A state that holds for a whole utterance is shown once, at its first word.
     worst = np.maximum(left.states, right.states)
@@ -59,36 +67,46 @@ def passages(columns: WordPairs, shifts: Shifts, threshold_ms: int) -> list[list
     )
     codes = np.packbits(reasons, axis=0, bitorder="little")[0]
     chosen = where(codes)
-
-    def texts(side: int) -> list[str | None]:
-        words, tokens = columns.sides[side], columns.tokens[side].take(chosen)
-        present = tokens != NO_TOKEN
-        forms = words.forms.take(tokens[present])
-        return spread(pick(words.transcript.lexicon.folded.values, forms), present)
+    codes = codes.take(chosen)
+    cells = {"kind": tables.picked(_KINDS, codes)}
+    texts, timings = [], []
+    names = columns.sides[0].transcript.lexicon.folded.values
+    for name, words, tokens, times in zip(
+        SIDES, columns.sides, columns.tokens, (left, right), strict=True
+    ):
+        own = tokens.take(chosen)
+        forms, present = of_tokens(words.forms, own), own != NO_TOKEN
+        states, fields = times.states.take(chosen), times.fields(chosen)
+        texts.append(spread(pick(names, forms[present]), present))
+        timings.append(_timings(states, fields))
+        cells[f"{name}_text"] = tables.picked(names, forms, present)
+        cells[f"{name}_value"] = _written_times(states, fields)
 
     def changes(left_at: Places, right_at: Places) -> list[TimeChange]:
-        return list(
-            map(
-                TimeChange,
-                pick(_REASON_SETS, codes.take(chosen)),
-                *(left_at, right_at, texts(0), texts(1)),
-                _timings(left, chosen),
-                _timings(right, chosen),
-                strict=True,
-            )
-        )
+        reasons = pick(_REASON_SETS, codes)
+        return list(map(TimeChange, reasons, left_at, right_at, *texts, *timings, strict=True))
 
-    def weigh(gathered: Gathered) -> None:
-        largest = np.maximum.reduceat(shifts.deltas_ms.take(chosen, 1).max(0), gathered.firsts)
-        for passage, shift in zip(gathered.passages, largest.tolist(), strict=True):
-            passage.weight = shift + 1
-
-    return gather_passages(columns, chosen, written_texts, changes, weigh)
+    gathered = gather(columns, chosen, written_texts, changes)
+    largest = np.maximum.reduceat(shifts.deltas_ms.take(chosen, 1).max(0), gathered.bounds[:-1])
+    for passage, shift in zip(gathered.passages, largest.tolist(), strict=True):
+        passage.weight = shift + 1
+    return gathered.by_file(), gathered.change_tables(cells)
 
 
-def _timings(side: Times, chosen: Ints) -> list[WordTiming]:
-    fields = [or_none(values, ~defined) for values, defined in side.fields(chosen).values()]
-    return list(map(WordTiming, pick(STATE_NAMES, side.states.take(chosen)), *fields, strict=True))
+def _timings(states: Ints, fields: Fields) -> list[WordTiming]:
+    cells = [or_none(values, ~defined) for values, defined in fields.values()]
+    return list(map(WordTiming, pick(STATE_NAMES, states), *cells, strict=True))
+
+
+def _written_times(states: Ints, fields: Fields) -> pa.Array:
+    """`START_END`, or the state of a word that has no time."""
+    start, end = (
+        tables.numbers(*fields[name]).cast(pa.string()) for name in ("start_ms", "end_ms")
+    )
+    times = pc.binary_join_element_wise(start, end, _UNDERSCORE)
+    if not times.null_count:
+        return times
+    return times.fill_null(tables.picked(STATE_NAMES, states).cast(pa.string()))
 
 
 def _notable(deltas: Ints, file_bounds: Ints, threshold_ms: int) -> Bools:

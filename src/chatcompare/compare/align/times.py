@@ -12,6 +12,8 @@ from chatcompare.compare.sides import Side
 STATE_NAMES = [*TIMING_STATES, "no_main_token"]
 _NO_MAIN_TOKEN = len(TIMING_STATES)
 
+Fields = dict[str, tuple[Ints, Bools]]
+
 
 class Times:
     """One side's. For each column: `states`, `bounds_ms` (starts, ends) and `out_of_order`.
@@ -39,7 +41,7 @@ class Times:
         self.bounds_ms = np.stack((of_tokens(starts, firsts), of_tokens(ends, lasts)))
         self.out_of_order = np.append(self.tokens_out_of_order, False).take(firsts)
 
-    def fields(self, chosen: slice | Ints) -> dict[str, tuple[Ints, Bools]]:
+    def fields(self, chosen: slice | Ints) -> Fields:
         """The numbers of a `WordTiming`, each with where it is defined."""
         states, utterances, counts = self.states[chosen], self._utterances[chosen], self._word_times
         timed, drifted = states == Timing.TIMED, states == Timing.WOR_TIER_DRIFTED

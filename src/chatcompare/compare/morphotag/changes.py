@@ -24,7 +24,3 @@ class TagChange(Struct, gc=False):
     right_text: str | None
     left_analysis: Analysis
     right_analysis: Analysis
-
-    def cells(self) -> tuple[str, str, str]:
-        kind = " ".join(self.differences) or "annotation"
-        return kind, self.left_analysis.written(), self.right_analysis.written()

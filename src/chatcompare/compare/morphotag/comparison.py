@@ -50,7 +50,7 @@ def compare(
         verdicts["relation"].comparable,
         left.tagset.relations.values,
     )
-    evidence = passages(columns, left, right, verdicts, keys)
+    evidence, change_tables = passages(columns, left, right, verdicts, keys)
     token_tables = tokens(columns, left, right, verdicts, keys)
 
     def comparison(index: int, speakers: Speakers) -> Comparison:
@@ -68,7 +68,13 @@ def compare(
         labels = {"pos": pos[index], "relation": relations[index], **count_pair(*taggings)}
         checks = check_speakers(columns.sides, index, speakers, totals, options)
         return Comparison(
-            rows, result, evidence[index], checks, tokens=token_tables[index], labels=labels
+            rows,
+            result,
+            evidence[index],
+            checks,
+            tokens=token_tables[index],
+            change_table=change_tables[index],
+            labels=labels,
         )
 
     return [

@@ -16,7 +16,7 @@ from chatcompare.compare.morphotag.changes import Analysis, TagChange
 from chatcompare.compare.morphotag.figures import AXES, TOKEN_COLUMNS
 from chatcompare.compare.morphotag.item_keys import ItemKeys
 from chatcompare.compare.morphotag.trees import written_trees
-from chatcompare.compare.passages import Gathered, Places, gather_passages, written_texts
+from chatcompare.compare.passages import Gathered, Places, gather, written_texts
 from chatcompare.compare.results import Passage
 from chatcompare.compare.sides import Side
 from chatcompare.compare.token_table import token_tables
@@ -27,6 +27,7 @@ _AXIS_SETS = [
     tuple(axis for bit, axis in enumerate(AXES) if code >> bit & 1)
     for code in range(1 << len(AXES))
 ]
+_KINDS = [" ".join(each) or "annotation" for each in _AXIS_SETS]
 
 
 class Verdict(NamedTuple):
@@ -85,7 +86,8 @@ def _values(side: Side, analyses: Analyses, keys: ItemKeys) -> tables.Table:
 
 def passages(
     columns: Columns, left: Analyses, right: Analyses, verdicts: dict[str, Verdict], keys: ItemKeys
-) -> list[list[Passage]]:
+) -> tuple[list[list[Passage]], list[pa.RecordBatch]]:
+    """For each pair of files, and likewise the tables of their changes."""
     # A missing or unusable tier is shown once, at its utterance's first word.
     untagged = (left.states != right.states) | (left.states == Annotation.MISALIGNED)
     is_first = (of_tokens(columns.sides[0].places, columns.left, 1) == 0) | (
@@ -106,7 +108,7 @@ def passages(
 
     def add_trees(gathered: Gathered) -> None:
         differs = verdicts["labelled_attachment"].differing.take(chosen)
-        at = where(np.logical_or.reduceat(differs, gathered.firsts))
+        at = where(np.logical_or.reduceat(differs, gathered.bounds[:-1]))
         on_left, on_right = (
             written_trees(side, starts.take(at), sizes.take(at))
             for side, (starts, sizes) in zip((left, right), gathered.contexts, strict=True)
@@ -114,20 +116,23 @@ def passages(
         for passage, *trees in zip(pick(gathered.passages, at), on_left, on_right, strict=True):
             passage.left_detail, passage.right_detail = trees
 
-    def changes(left_at: Places, right_at: Places) -> list[TagChange]:
-        return list(
-            map(
-                TagChange,
-                pick(_AXIS_SETS, codes.take(chosen)),
-                *(left_at, right_at),
-                _texts(columns.sides[0], columns.left.take(chosen)),
-                _texts(columns.sides[1], columns.right.take(chosen)),
-                *(analyses(left), analyses(right)),
-                strict=True,
-            )
-        )
+    codes = codes.take(chosen)
+    texts = [
+        _texts(side, own.take(chosen))
+        for side, own in zip(columns.sides, columns.tokens, strict=True)
+    ]
+    values = analyses(left), analyses(right)
 
-    return gather_passages(columns, chosen, written_texts, changes, add_trees)
+    def changes(left_at: Places, right_at: Places) -> list[TagChange]:
+        axes = pick(_AXIS_SETS, codes)
+        return list(map(TagChange, axes, left_at, right_at, *texts, *values, strict=True))
+
+    add_trees(gathered := gather(columns, chosen, written_texts, changes))
+    cells = {"kind": tables.picked(_KINDS, codes)}
+    for name, of_words, of_analyses in zip(SIDES, texts, values, strict=True):
+        cells[f"{name}_text"] = tables.column(str, of_words)
+        cells[f"{name}_value"] = tables.texts(list(map(Analysis.written, of_analyses)))
+    return gathered.by_file(), gathered.change_tables(cells)
 
 
 def _texts(side: Side, chosen: Ints) -> list[str | None]:
