@@ -48,6 +48,25 @@ def test_python_reads_the_lines_of_any_slice_as_its_cells(rows, skipped):
     ]
 
 
+@settings(max_examples=10)
+@given(ROWS, st.randoms(use_true_random=True))
+def test_long_columns_of_few_values_give_the_same_lines(rows, chance):
+    rows = [dict.fromkeys(SCHEMA), *rows]
+    times = [chance.randrange(700) for _ in rows]
+    table = tables.from_rows(SCHEMA, rows)
+    many = [row for row, count in zip(rows, times, strict=True) for _ in range(count)]
+    shuffled = chance.sample(many, len(many))
+    columns = [
+        *tables.repeated(table, times).values(),
+        *tables.from_rows(SCHEMA, shuffled).values(),
+    ]
+    text = b"".join(csv_lines(columns)).decode()
+    assert list(csv.reader(io.StringIO(text, newline=""))) == [
+        [as_written(row[name]) for row in both for name in SCHEMA]
+        for both in zip(many, shuffled, strict=True)
+    ]
+
+
 @settings(max_examples=40)
 @given(ROWS, ROWS, st.integers(0, 8))
 def test_parts_of_tables_that_were_packed_apart_join_again(first, second, cut):

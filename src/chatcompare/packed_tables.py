@@ -114,7 +114,8 @@ def _with_one_dictionary(columns: list[pa.Array]) -> tuple[pa.Array, list[Ints]]
     labels = list(map(tables.as_labels, columns))
     merged = pa.concat_arrays([*(each.dictionary for each in labels), pa.nulls(1, pa.string())])
     merged = merged.dictionary_encode(null_encoding="encode")
-    remaining, codes = as_numpy(merged.indices).astype(np.intp), []
+    remaining = as_numpy(merged.indices).astype(np.intp)
+    codes: list[Ints] = []
     for column in labels:
         codes.append(remaining.take(tables.as_indices(column, null=-1)))
         remaining = remaining[len(column.dictionary) :]

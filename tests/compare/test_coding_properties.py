@@ -61,7 +61,7 @@ def test_pairs_are_independent_and_each_disagreement_is_listed_once(keys):
     assert together == [record for pair in pairs for record in records([pair], keys)]
     for record in (each for each in together if not each.reason):
         counts = Counter(record.counts)
-        passages = map(json.loads, record.evidence.splitlines())
+        passages = json.loads(b"[%b]" % record.evidence)
         listed = Counter(change["kind"] for each in passages for change in each["changes"])
         edits = listed["substitution"] + listed["deletion"] + listed["insertion"]
         assert edits == counts["word_disagreements"]
