@@ -127,6 +127,19 @@ def ranges(starts: Ints, sizes: Ints) -> Ints:
     return joined
 
 
+def spliced(values: Ints, places: Ints, new: Ints, sizes: Ints) -> Ints:
+    """With the value at each of a few `places`, in order, replaced by that many `new` ones."""
+    is_kept = np.ones(len(values), np.bool_)
+    is_kept[places] = False
+    targets = (places - np.arange(len(places))).repeat(sizes) + np.arange(len(new))
+    is_old = np.ones(len(values) - len(places) + len(new), np.bool_)
+    is_old[targets] = False
+    joined = np.empty(len(is_old), values.dtype)
+    joined[is_old] = values[is_kept]
+    joined[targets] = new
+    return joined
+
+
 def places_in_runs(labels: Ints) -> Ints:
     """Count from 0 along each run of equal labels."""
     bounds = run_bounds(labels)

@@ -17,7 +17,7 @@ from chatcompare.compare.transcripts import compare_transcripts
 # Lengths on both sides of a slot's, and tokens that differ only in their last byte.
 tokens = st.builds(
     lambda size, end: b"x" * size + end,
-    st.sampled_from([0, 7, 8, 22, 23, 24, 54, 55, 56, 90]),
+    st.sampled_from([0, 1, 6, 7, 8, 22, 23, 24, 54, 55, 56, 90]),
     st.sampled_from([b"a", b"b", b"\x15", b"\xff"]),
 )
 texts = st.lists(tokens | st.sampled_from([b" ", b"\t", b"\n\t", b"\r", b"\f"]), max_size=30).map(
@@ -25,17 +25,18 @@ texts = st.lists(tokens | st.sampled_from([b" ", b"\t", b"\n\t", b"\r", b"\f"]),
 )
 
 
-@pytest.mark.parametrize("words", [4, 8])
+@pytest.mark.parametrize("words", [4, 8, None])
 @given(st.lists(texts, max_size=5))
 def test_the_cache_changes_nothing_even_when_every_slot_is_contested(monkeypatch, words, texts):
     monkeypatch.setattr(tokenizer, "_MAX_SLOT_BITS", 2)
+    monkeypatch.setattr(tokenizer, "_SHORT_SLOT_BITS", 2)
     learnt = []
 
     def learn(token):
         learnt.extend([token] * (len(token) % 3))
         return range(len(learnt) - len(token) % 3, len(learnt))
 
-    splitter = tokenizer.Tokenizer(words)
+    splitter = tokenizer.Tokenizer(words) if words else tokenizer.WordTokenizer()
     for text in texts * 2:
         expected = [token for token in text.split() for _ in range(len(token) % 3)]
         assert [learnt[number] for number in splitter.encode(text, learn)] == expected

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from chatcompare.arrays import pick, where
+import numpy as np
+
+from chatcompare.arrays import Ints, Numbering, gaps, pick, run_bounds, where
 from chatcompare.chat.lexed import LexedTiers
 from chatcompare.chat.lexemes import OTHER_LANGUAGE, UNKNOWN_LANGUAGE, Kind
 from chatcompare.chat.scopes import Scopes
@@ -10,13 +12,21 @@ from chatcompare.chat.scopes import Scopes
 
 def utterance_languages(transcript: LexedTiers) -> list[str]:
     """Each utterance's precode, or else the file's first language, or else ""."""
-    firsts = [next(iter(headers.languages), "") for headers in transcript.headers]
-    languages = pick(firsts, transcript.files_at(transcript.starts))
-    precodes = where(transcript.kinds == int(Kind.PRECODE))[::-1]
-    utterances = transcript.utterance_at.take(precodes).tolist()
-    for utterance, precode in zip(utterances, transcript.lexemes_at(precodes), strict=True):
-        languages[utterance] = precode.language
-    return languages
+    return pick(*numbered_languages(transcript))
+
+
+def numbered_languages(transcript: LexedTiers) -> tuple[list[str], Ints]:
+    """The same as distinct languages, and each utterance's index among them."""
+    languages: Numbering[str] = Numbering()
+    firsts = languages.numbers(next(iter(each.languages), "") for each in transcript.headers)
+    numbers = np.repeat(firsts, gaps(transcript.file_utterances))
+    precodes = where(transcript.kinds == int(Kind.PRECODE))
+    utterances = transcript.utterance_at.take(precodes)
+    leading = run_bounds(utterances)[:-1]
+    numbers[utterances.take(leading)] = languages.numbers(
+        each.language for each in transcript.lexemes_at(precodes.take(leading))
+    )
+    return languages.values, numbers
 
 
 def span_markers(transcript: LexedTiers, scopes: Scopes) -> dict[int, str]:

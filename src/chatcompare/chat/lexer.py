@@ -65,8 +65,9 @@ _LEXEME = re.compile(
     """,
     re.VERBOSE,
 )
-# Most tokens start with a letter and hold nothing that could end a word.
-_ONE_WORD = re.compile(rf"[^\W\d_][^{_ENDS_WORD}(+]*+")
+# Most tokens start with a letter, and hold nothing that could end a word but unsaid letters.
+_UNSAID = r"\([^\W\d_]++\)"
+_ONE_WORD = re.compile(rf"(?:&[-+]?)?(?:[^\W\d_]|{_UNSAID})(?:[^{_ENDS_WORD}(+]++|{_UNSAID})*+")
 # Punctuation that parts two words although no space follows it.
 _PARTING = "、。，．！？；：…—―।॥،؛؟「」『』（）《》〈〉【】«»¿¡"
 _AFTER_PARTING = re.compile(rf"(?<=[{_PARTING}])(?=\w)(?!(?<=\d[，．：])\d)")

@@ -18,7 +18,7 @@ from chatcompare.chat.bullets import (
 from chatcompare.chat.lexemes import NOTICE, Kind, Lexeme
 from chatcompare.chat.lexer import lex, lex_label
 from chatcompare.chat.tier_text import TIER_START
-from chatcompare.chat.tokenizer import Tokenizer
+from chatcompare.chat.tokenizer import WordTokenizer
 from chatcompare.chat.words import fold, read_word, visible
 
 PLACEHOLDER = str(Bullet(0, 0))  # What a bullet whose times were set aside is lexed as.
@@ -32,8 +32,8 @@ _TOUCHING_GROUP = re.compile(
     rb"<(?<=[^\s<+]<)(?=[^\s<](?:[^<>\[\]\xff]++|\[[^\[\]\xff]*+\])*+>\s*+\[)"
 )
 _SPACED_EVENT = re.compile(rb"&=\s++(?=[A-Za-z\xc3-\xf4])")
-# A token that one of those two patterns, or a bullet without its marks, may be part of.
-_DEPENDS_ON_NEIGHBOURS = re.compile(rb"[^<+\[\xfe]<|&=\Z|_[0-9]++\Z")
+# A token that one of those three patterns, or a bullet without its marks, may be part of.
+_DEPENDS_ON_NEIGHBOURS = re.compile(rb"[^<+\[\xfe]<|&=\Z|_[0-9]++\Z|\((?:\(|\Z)")
 
 _SPEAKER = Kind.SPEAKER
 
@@ -49,7 +49,7 @@ class Lexicon:
         self.forms = array("i")  # In `speakers` for a speaker, and otherwise in `folded`.
         self.folded: Numbering[str] = Numbering()
         self.speakers: Numbering[str] = Numbering()
-        self._tokens = Tokenizer(words=4)
+        self._tokens = WordTokenizer()
         self._depends_on_neighbours = array("B")
         self._variants: dict[tuple[int, Hashable], int] = {}
         self._tables: dict[Hashable, Any] = {}
@@ -72,17 +72,15 @@ class Lexicon:
         parts = []
         for text in texts:
             spaced = on_bullets(with_real_delimiters(text)) if on_bullets else text
-            numbers = self._encode_tokens(spaced)
-            # Few texts have such a token, so the others are spared three more searches.
+            numbers = self._tokens.encode(_held(_SPACED_CODE, spaced), self._learn)
+            # Few texts have such a token, so the others are spared four more searches.
             if look_up(self._depends_on_neighbours, numbers).any():
                 if on_bullets:
                     spaced = on_bullets(with_lost_delimiters(with_real_delimiters(text)))
-                numbers = self._encode_tokens(_respaced(spaced))
+                spaced = _held(_COMMENT_OR_BLANK, _held(_SPACED_CODE, _respaced(spaced)))
+                numbers = self._tokens.encode(spaced, self._learn)
             parts.append(numbers)
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
-
-    def _encode_tokens(self, text: bytes) -> Ints:
-        return self._tokens.encode(_with_spaces_held(text), self._learn)
 
     def variant(self, number: int, change: Callable[[Lexeme], Lexeme]) -> int:
         """The number of a lexeme as `change` makes it."""
@@ -128,9 +126,9 @@ def _respaced(text: bytes) -> bytes:
     return _SPACED_EVENT.sub(b"&=", _TOUCHING_GROUP.sub(b" <", text))
 
 
-def _with_spaces_held(text: bytes) -> bytes:
-    for opener, spanning in ((b"[", _SPACED_CODE), (b"(", _COMMENT_OR_BLANK)):
-        if opener in text and len(parts := spanning.split(text)) > 1:
-            parts[1::2] = b"\0".join(parts[1::2]).translate(_HOLD_SPACES).split(b"\0")
-            text = b"".join(parts)
-    return text
+def _held(spanning: re.Pattern[bytes], text: bytes) -> bytes:
+    """With each match as one token."""
+    if len(parts := spanning.split(text)) == 1:
+        return text
+    parts[1::2] = b"\0".join(parts[1::2]).translate(_HOLD_SPACES).split(b"\0")
+    return b"".join(parts)

@@ -8,13 +8,17 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from chatcompare.arrays import Ints, ranges, where
+from chatcompare.arrays import Ints, ranges, spliced, where
 
 _MAX_SLOT_BITS = 17
 _SIZE_BITS = 24
+_SIZE_MASK = (1 << _SIZE_BITS) - 1
+_SHORT_SLOT_BITS = 16
 _TAB, _SPACE = b"\t "
 _CONTROL_SPACES = len(b"\t\n\v\f\r")
 _MIXERS = np.array([pow(0x9E3779B97F4A7C15, n, 1 << 64) for n in range(1, 9)], np.uint64)
+# Entry n keeps the first n bytes of a key. The last, for longer tokens, gives the key 0.
+_SHORT_MASKS = np.array([(1 << 8 * n) - 1 for n in (*range(9), 0)], np.uint64)
 
 
 class Tokenizer:
@@ -40,13 +44,23 @@ class Tokenizer:
         return len(self._runs)
 
     def encode(self, text: bytes, learn: Callable[[bytes], range]) -> Ints:
-        width = self._window.itemsize
-        text = b"".join((b" ", text, b" " * width))
+        runs = self._look_up(*self._split(text), learn)
+        firsts, sizes = runs >> _SIZE_BITS, runs & _SIZE_MASK
+        return firsts if (sizes == 1).all() else ranges(firsts, sizes)
+
+    def _split(self, text: bytes) -> tuple[bytes, Ints, Ints]:
+        """The text with padding, and where its tokens start and end, each less one."""
+        text = b"".join((b" ", text, b" " * self._window.itemsize))
         data = np.frombuffer(text, np.uint8)
         is_space = (data == _SPACE) | (data - _TAB < _CONTROL_SPACES)
         edges = where(is_space[1:] != is_space[:-1])
-        starts, ends = edges[::2], edges[1::2]  # Each less one.
+        return text, edges[::2], edges[1::2]
 
+    def _look_up(
+        self, text: bytes, starts: Ints, ends: Ints, learn: Callable[[bytes], range]
+    ) -> Ints:
+        """Each token's run."""
+        width = self._window.itemsize
         self._make_room(len(self._runs) + len(starts) // 4)
         windows = np.ndarray(len(text) - width, self._window, text, offset=1, strides=(1,))
         keys = windows[starts].view(np.uint64).reshape(-1, self._words)
@@ -66,9 +80,7 @@ class Tokenizer:
             kept = missed[(ends - starts).take(missed) < width - 8]
             keys[kept, -1] = runs.take(kept)
             self._slots[places.take(kept)] = keys.take(kept, axis=0)
-
-        firsts, sizes = runs >> _SIZE_BITS, runs & (1 << _SIZE_BITS) - 1
-        return firsts if (sizes == 1).all() else ranges(firsts, sizes)
+        return runs
 
     def _make_room(self, tokens: int) -> None:
         """The cache starts small, as a lexicon may serve only one short file, and grows empty."""
@@ -83,6 +95,43 @@ class Tokenizer:
             run = learn(token)
             runs[token] = run.start << _SIZE_BITS | len(run)
         return list(map(runs.__getitem__, tokens))
+
+
+class WordTokenizer(Tokenizer):
+    """For running text, in which most tokens have one number and fit in one 64-bit word.
+
+    Those have a cache of their own, which is searched first and takes a third of the time.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(words=4)
+        # An empty slot has a key of spaces, which no token has.
+        self._short_keys = np.full(1 << _SHORT_SLOT_BITS, _SPACE, np.uint64)
+        self._short_numbers = np.zeros(1 << _SHORT_SLOT_BITS, np.int32)
+
+    def encode(self, text: bytes, learn: Callable[[bytes], range]) -> Ints:
+        text, starts, ends = self._split(text)
+        windows = np.ndarray(len(text) - 8, "<u8", text, offset=1, strides=(1,))
+        keys = windows[starts] & _SHORT_MASKS.take(ends - starts, mode="clip")
+        places = (keys * _MIXERS[0] >> 64 - _SHORT_SLOT_BITS).view(np.int64)
+        numbers: Ints = self._short_numbers.take(places).astype(np.intp)
+        if not len(missed := where(self._short_keys.take(places) != keys)):
+            return numbers
+        starts, ends = starts[missed], ends[missed]
+        runs = self._look_up(text, starts, ends, learn)
+        numbers[missed] = firsts = runs >> _SIZE_BITS
+        sizes = runs & _SIZE_MASK
+        new = missed[(sizes == 1) & (ends - starts <= 8)]
+        slots = places.take(new)
+        self._short_keys[slots] = keys.take(new)
+        # Of new tokens that share a slot, one has won it.
+        new = new[self._short_keys.take(slots) == keys.take(new)]
+        self._short_numbers[places.take(new)] = numbers.take(new)
+
+        if not len(others := where(sizes != 1)):
+            return numbers
+        sizes = sizes.take(others)
+        return spliced(numbers, missed.take(others), ranges(firsts.take(others), sizes), sizes)
 
 
 @cache

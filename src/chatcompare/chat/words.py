@@ -153,7 +153,8 @@ def _cleaned(body: str) -> str:
 
 def _without_edge_punctuation(text: str) -> str:
     """Text that is nothing but punctuation stays as it is."""
-    if text[:1].isalnum() and text[-1].isalnum():
+    first, last = text[:1], text[-1:]
+    if (first.isalnum() or first in "(&") and (last.isalnum() or last == ")"):
         return text
     marks = "".join(each for each in set(text) - _OF_THE_WORD if _is_punctuation(each))
     word = text.strip(marks)

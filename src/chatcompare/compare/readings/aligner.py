@@ -37,6 +37,8 @@ from chatcompare.compare.readings.words import NO_WORD, Track, Words
 AGREEING_RUN = 4
 SHORT_SPAN = 40  # A span with no more columns than this is never cut.
 _ALIKE_REACH = 2
+# What a gap may hold, as bits. The first two are optional words that match required ones.
+_LEFT_OPTIONAL, _RIGHT_OPTIONAL, _DIFFERS, _HAS_READINGS = np.array([1, 2, 4, 8], np.uint8)
 _BATCH_CELLS = 8_000_000
 _PIECE_NODES = 1_000
 # A gap with more cells than this is cut into pieces. Cutting harms one that holds `www` the most.
@@ -49,6 +51,10 @@ class Spans(NamedTuple):
     words: Words
     tokens: Ints
     bounds: Ints
+
+    def followed_by(self, other: Spans) -> Spans:
+        bounds = np.append(self.bounds, other.bounds[1:] + len(self.tokens))
+        return Spans(self.words, np.append(self.tokens, other.tokens), bounds)
 
 
 class Alignment(NamedTuple):
@@ -90,6 +96,16 @@ class Alignment(NamedTuple):
             bounds_of(echoes),
         )
 
+    def part(self, first: int, end: int) -> Alignment:
+        """A view of a run of spans."""
+        bounds, echo_bounds = self.bounds[first : end + 1], self.echo_bounds[first : end + 1]
+        left, right = (
+            Track(*(each[bounds[0] : bounds[-1]] for each in track))
+            for track in (self.left, self.right)
+        )
+        echoes = self.echoes[echo_bounds[0] : echo_bounds[-1]]
+        return Alignment(left, right, bounds - bounds[0], echoes, echo_bounds - echo_bounds[0])
+
     def merged(self, firsts: Ints) -> Alignment:
         """With the spans from each of `firsts` to the next as one."""
         return self._replace(
@@ -113,58 +129,78 @@ def align(left: Spans, right: Spans) -> Alignment:
     """Align each span of the left with that of the right, with the fewest edits."""
     one, other = (spans.words.track.forms.take(spans.tokens) for spans in (left, right))
     has_left, has_right, bounds = edits.columns(one, other, left.bounds, right.bounds)
-    draft = _Draft(left, has_left), _Draft(right, has_right)
-    on_left, on_right = (each.track for each in draft)
-    marks = (on_left.flags | on_right.flags) & (OPTIONAL | CHOSEN)
+    draft = _Draft(left, one, has_left), _Draft(right, other, has_right)
+    marks = (draft[0].flags | draft[1].flags) & (OPTIONAL | CHOSEN)
     if not (marks.any() and len(breaks := _breaks(draft, marks, bounds))):
+        on_left, on_right = (each.words.track.take(each.tokens) for each in draft)
         return Alignment(on_left, on_right, bounds, bounds[:0], np.zeros_like(bounds))
 
-    is_equal = on_left.forms.take(breaks) == on_right.forms.take(breaks)
+    is_equal = draft[0].forms.take(breaks) == draft[1].forms.take(breaks)
     left_required, right_required = (each.is_required(breaks) for each in draft)
     is_idle = ~(left_required | right_required)
     echoes = breaks[is_idle & is_equal]
 
     firsts = _gap_starts(breaks, bounds)
-
-    def in_gap(found: Bools) -> Bools:
-        return np.logical_or.reduceat(found, firsts)
-
-    # Where optional words of both sides are matched, leaving them all out may be as good.
-    is_doubtful = in_gap(is_equal & (left_required > right_required)) & in_gap(
-        is_equal & (left_required < right_required)
+    facts = np.bitwise_or.reduceat(
+        (is_equal & (left_required > right_required)) * _RIGHT_OPTIONAL
+        | (is_equal & (left_required < right_required)) * _LEFT_OPTIONAL
+        | ~(is_equal | is_idle) * _DIFFERS
+        | (marks.take(breaks) != 0) * _HAS_READINGS,
+        firsts,
     )
-    is_open = is_doubtful | (in_gap(~is_equal & ~is_idle) & in_gap(marks.take(breaks) != 0))
-    starts = breaks.take(firsts)[is_open]
-    ends = breaks.take(np.append(firsts[1:], len(breaks)) - 1)[is_open] + 1
-    solved = list(_solve(draft, starts, ends))
+    # Where optional words of both sides are matched, leaving them all out may be as good.
+    doubtful, improvable = _LEFT_OPTIONAL | _RIGHT_OPTIONAL, _DIFFERS | _HAS_READINGS
+    open_gaps = where((facts & doubtful == doubtful) | (facts & improvable == improvable))
+    starts = breaks.take(firsts.take(open_gaps))
+    ends = breaks.take(ending_in(firsts, len(breaks)).take(open_gaps + 1) - 1) + 1
 
     is_kept = np.ones(len(marks), np.bool_)
     is_kept[breaks[is_idle]] = False
     is_kept[ranges(starts, ends - starts)] = False
-    kept = where(is_kept)
-    places = np.concatenate([kept, *(each.places for each in solved)])
-    order = places.argsort(kind="stable")
-    columns = np.concatenate((kept, np.arange(len(places) - len(kept)) + len(marks))).take(order)
     return Alignment(
-        Track.chained([on_left, *(each.left for each in solved)]).take(columns),
-        Track.chained([on_right, *(each.right for each in solved)]).take(columns),
-        places.take(order).searchsorted(bounds),
+        *_with_solved(draft, is_kept, list(_solve(draft, starts, ends)), bounds),
         draft[0].tokens.take(echoes),
         echoes.searchsorted(bounds),
     )
 
 
+def _with_solved(
+    draft: tuple[_Draft, _Draft], is_kept: Bools, solved: list[_Solved], bounds: Ints
+) -> tuple[Track, Track, Ints]:
+    """The draft's kept columns with the solved ones among them, and the spans' new bounds."""
+    kept = where(is_kept)
+    if not solved:
+        left, right = (each.words.track.take(each.tokens.take(kept)) for each in draft)
+        return left, right, kept.searchsorted(bounds)
+    places = np.concatenate([each.places for each in solved])
+    order = places.argsort(kind="stable")
+    places = places.take(order)
+    new = kept.searchsorted(places) + np.arange(len(places))
+    is_old = np.ones(len(kept) + len(new), np.bool_)
+    is_old[new] = False
+    sources = np.zeros(len(is_old), np.intp)
+    sources[is_old] = kept
+    left, right = (each.words.track.take(each.tokens.take(sources)) for each in draft)
+    for track, parts in (
+        (left, [each.left for each in solved]),
+        (right, [each.right for each in solved]),
+    ):
+        for column, values in zip(track, Track.chained(parts), strict=True):
+            column[new] = values.take(order)
+    return left, right, kept.searchsorted(bounds) + places.searchsorted(bounds)
+
+
 class _Draft:
     """One side of the plain alignment."""
 
-    def __init__(self, spans: Spans, is_present: Bools) -> None:
+    def __init__(self, spans: Spans, forms: Ints, is_present: Bools) -> None:
         self.words = spans.words
-        self.tokens = np.full(len(is_present), NO_WORD)
-        self.tokens[is_present] = spans.tokens
-        self.track = spans.words.track.take(self.tokens)
+        self.tokens = _spread(spans.tokens, is_present, NO_WORD)
+        self.forms = _spread(forms, is_present, NO_WORD)
+        self.flags = _spread(spans.words.track.flags.take(spans.tokens), is_present, 0)
 
     def is_required(self, columns: Ints) -> Bools:
-        is_required: Bools = self.track.flags.take(columns) & OPTIONAL == 0
+        is_required: Bools = self.flags.take(columns) & OPTIONAL == 0
         is_required &= self.tokens.take(columns) != NO_WORD
         return is_required
 
@@ -179,38 +215,47 @@ class _Draft:
         return gaps(bounds_of(node_counts(self.words, tokens)).take(bounds_of(sizes))) + 1
 
 
+def _spread(values: Ints, is_present: Bools, empty: int) -> Ints:
+    if len(values) == len(is_present):
+        return values
+    columns = np.full(len(is_present), empty, values.dtype)
+    columns[is_present] = values
+    return columns
+
+
 def _breaks(draft: tuple[_Draft, _Draft], marks: Ints, bounds: Ints) -> Ints:
     """The columns that differ or have readings, but for a word that both sides write alike.
 
     Such a word counts only near another break, so that text full of numbers is still cut.
     """
     left, right = draft
-    is_break: Bools = (marks != 0) | (left.track.forms != right.track.forms)
+    is_break: Bools = (marks != 0) | (left.forms != right.forms)
     alike = where(marks == CHOSEN)
     tokens = left.tokens.take(alike), right.tokens.take(alike)
     choices = ending_in(left.words.choices, NO_CHOICE).take(tokens[0])
     alike = alike[
         (choices == ending_in(right.words.choices, NO_CHOICE).take(tokens[1]))
         & look_up(left.words.table.is_one_token, choices).astype(np.bool_)
-        & (gaps(bounds).take(bounds.searchsorted(alike, "right") - 1) > SHORT_SPAN)
+        & _is_in_long_span(alike, bounds)
     ]
     if len(alike):
         is_break[alike] = False
-        others = where(is_break)
-        is_break[alike] = others.searchsorted(alike - _ALIKE_REACH) < others.searchsorted(
-            alike + _ALIKE_REACH, "right"
-        )
+        padded = np.zeros(len(is_break) + 2 * _ALIKE_REACH, np.bool_)
+        padded[_ALIKE_REACH:-_ALIKE_REACH] = is_break
+        is_break[alike] = padded.take(alike + np.arange(2 * _ALIKE_REACH + 1)[:, None]).any(0)
     return where(is_break)
 
 
 def _gap_starts(breaks: Ints, bounds: Ints) -> Ints:
     """Which of the columns that differ or have readings are the first of their gap."""
-    spans = bounds.searchsorted(breaks, "right") - 1
-    is_first = np.ones(len(breaks), np.bool_)
-    is_first[1:] = (gaps(spans) != 0) | (
-        (gaps(breaks) > AGREEING_RUN) & (gaps(bounds) > SHORT_SPAN).take(spans[1:])
-    )
-    return where(is_first)
+    is_first = np.zeros(len(breaks) + 1, np.bool_)
+    is_first[1:-1] = (gaps(breaks) > AGREEING_RUN) & _is_in_long_span(breaks, bounds)[1:]
+    is_first[breaks.searchsorted(bounds)] = True
+    return where(is_first[:-1])
+
+
+def _is_in_long_span(columns: Ints, bounds: Ints) -> Bools:
+    return (gaps(bounds) > SHORT_SPAN).repeat(gaps(columns.searchsorted(bounds)))
 
 
 class _Solved(NamedTuple):
@@ -244,7 +289,7 @@ def _solve(draft: tuple[_Draft, _Draft], starts: Ints, ends: Ints) -> Iterator[_
 
 def _cuts(draft: tuple[_Draft, _Draft], start: int, end: int, cells: int) -> Ints:
     """Columns at which to cut a large gap, none of them inside a choice."""
-    if cells <= _MOST_CELLS_IF_ENDLESS and (draft[0].track.flags[start:end] & ENDLESS).any():
+    if cells <= _MOST_CELLS_IF_ENDLESS and (draft[0].flags[start:end] & ENDLESS).any():
         return np.zeros(0, np.intp)
     weights, is_free = np.ones(end - start, np.intp), np.ones(end - start, np.bool_)
     for side in draft:

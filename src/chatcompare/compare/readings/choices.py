@@ -1,10 +1,13 @@
 """The readings of stretches of speech, stored as arrays that the solver can gather from."""
 
 from array import array
-from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, islice, product
+from itertools import islice, product
 from typing import NamedTuple
+
+import numpy as np
+
+from chatcompare.arrays import Ints, Memo
 
 # Flags of a token, as bits.
 OPTIONAL = 1 << 0  # It may be left out at no cost.
@@ -39,6 +42,7 @@ class Choices:
     is, at a reading's end, the distance to the end of the reading before; `is_inner` is set unless
     it ends a reading. `excess` and `prices` say by how many required words its reading is longer
     than the first, and whether it is less usual (1) or more usual (-1) than the first.
+    Few choices ever reach the solver, so a choice's tokens are stored only when `starts` is asked.
     """
 
     def __init__(self, nothing: int) -> None:
@@ -46,7 +50,8 @@ class Choices:
         self._nothing = (Token(nothing, OPTIONAL),)
         self._numbers: dict[tuple[Reading, ...], int] = {}
         self.readings: list[tuple[Reading, ...]] = [(), ()]
-        self.starts, self.sizes = array("i", [0, 0]), array("i", [1, 0])
+        self._starts = Memo(self._lay_out)
+        self.sizes = array("i", [1, 0])
         self.shortest, self.longest = array("i", [0, 0]), array("i", [0, 0])
         self.is_one_token = array("B", [0, 0])  # Of the usual reading.
         self.forms, self.flags, self.offsets = array("i"), array("B"), array("i")
@@ -54,23 +59,34 @@ class Choices:
         self.excess, self.prices = array("i"), array("b")
 
     def __len__(self) -> int:
-        return len(self.forms)
+        return len(self.forms) + 2 * len(self.readings)
 
     def number(self, readings: Iterable[Reading]) -> int:
         """The first reading is the usual one, which wins a tie."""
-        key = tuple(islice(dict.fromkeys(readings), MOST_READINGS))
-        key = key[: max(1, bisect_right(list(accumulate(map(len, key))), _MOST_TOKENS))]
-        if key not in self._numbers:
-            self._numbers[key] = len(self.readings)
-            self._add(key)
-        return self._numbers[key]
+        key = tuple(dict.fromkeys(readings))[:MOST_READINGS]
+        sizes = list(map(len, key))
+        while sum(sizes) > _MOST_TOKENS and len(sizes) > 1:
+            sizes.pop()
+        key = key[: len(sizes)]
+        number = self._numbers.setdefault(key, len(self.readings))
+        if number == len(self.readings):
+            self.readings.append(key)
+            self.sizes.append(sum(sizes) + sizes.count(0))
+            self.shortest.append(min(map(_required, key)))
+            self.longest.append(max(sizes))
+            self.is_one_token.append(sizes[0] == 1)
+        return number
 
-    def _add(self, readings: tuple[Reading, ...]) -> None:
-        self.readings.append(readings)
+    def starts(self, choices: Ints) -> Ints:
+        """Where the tokens of these choices are stored."""
+        return np.array(self._starts.each(choices.tolist()), np.intp)
+
+    def _lay_out(self, choice: int) -> int:
+        readings = self.readings[choice]
         start = len(self.forms)
         lengths = list(map(_required, readings))
         order = sorted(range(len(readings)), key=lengths.__getitem__)
-        shortest = lengths[order[0]]
+        shortest = self.shortest[choice]
         # A word that may be left out is left out rather than substituted.
         preferred = readings.index(()) if () in readings else 0
         for index in order:
@@ -84,11 +100,7 @@ class Choices:
             self.is_inner.extend([*[True] * inner, False])
             self.excess.extend([lengths[index] - shortest] * len(forms))
             self.prices.extend([(order[0] == preferred) - (index == preferred)] * len(forms))
-        self.starts.append(start)
-        self.sizes.append(len(self.forms) - start)
-        self.shortest.append(shortest)
-        self.is_one_token.append(len(readings[0]) == 1)
-        self.longest.append(max(map(len, readings)))
+        return start
 
 
 def joined(parts: Sequence[Sequence[Reading]]) -> list[Reading]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chatcompare.arrays import Bools, Ints, bounds_of, look_up, ranges, where
-from chatcompare.compare.readings.choices import NO_CHOICE, OPTIONAL, Choices
+from chatcompare.compare.readings.choices import CONTINUED, OPTIONAL, Choices
 from chatcompare.compare.readings.words import NO_WORD, Track, Words
 
 
@@ -39,10 +39,10 @@ def lattice_of(words: Words, tokens: Ints, sizes: Ints) -> Lattice:
     nodes = words.track.take(sources)
 
     choices = words.choices.take(tokens)
-    has_choice = where(choices != NO_CHOICE)
+    has_choice = where(choices > CONTINUED)
     choices, counts = choices.take(has_choice), counts.take(has_choice)
     at = ranges(firsts.take(has_choice), counts)
-    stored = ranges(look_up(table.starts, choices), counts)
+    stored = ranges(table.starts(choices), counts)
 
     def column(usual: int, values: Ints) -> Ints:
         filled = np.full(len(sources), usual)

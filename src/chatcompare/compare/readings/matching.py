@@ -1,11 +1,12 @@
 """The way in: pair two transcripts' speakers, and align their words with and without them."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
-from chatcompare.arrays import Bools, Ints, bounds_of, gaps, look_up, ranges, where
+from chatcompare.arrays import Bools, Ints, bounds_of, ending_in, gaps, look_up, ranges, where
 from chatcompare.chat.transcript import Transcript
 from chatcompare.chat.words import fold, read_word
 from chatcompare.compare.assignment import Cell, Costs, Lengths, edits_if_under
@@ -43,24 +44,32 @@ class MatchedWords:
         self.pairs = np.array(self._cells, np.intp).reshape(-1, 2).T
         self.first_pairs = bounds_of(np.array(list(map(len, pairs))))
 
-    @cached_property
+    @property
     def by_speaker(self) -> Alignment:
         """A span for each scored pair of speakers."""
-        return self._costs.alignment(self._cells)
+        return self._alignments[0]
 
-    @cached_property
+    @property
     def blind(self) -> Alignment:
         """A span for each pair of files: the scored speakers' words in file order."""
+        return self._alignments[1]
+
+    @cached_property
+    def _alignments(self) -> tuple[Alignment, Alignment]:
         if (gaps(self.first_pairs) <= 1).all():
-            return self.by_speaker.merged(self.first_pairs)
+            by_speaker = self._costs.alignment(self._cells)
+            return by_speaker, by_speaker.merged(self.first_pairs)
         spans = []
         for speech, scored in zip(self.speech, self.pairs, strict=True):
             is_scored = np.zeros(len(speech.side.codes) + 1, np.bool_)
             is_scored[scored] = True
-            tokens = where(is_scored.take(speech.words.track.speakers))
+            tokens: Ints = np.arange(len(speech.side))
+            if not is_scored[:-1].all():
+                tokens = where(is_scored.take(speech.words.track.speakers))
             firsts = [*(file.tokens.start for file in speech.side.files), len(speech.side)]
             spans.append(Spans(speech.words, tokens, tokens.searchsorted(firsts)))
-        return align(*spans)
+        blind = self._costs.align_with(self._cells, spans)
+        return self._costs.alignment(self._cells), blind
 
     @cached_property
     def edits(self) -> Ints:
@@ -162,20 +171,34 @@ class _ReadingCosts(Costs):
         return self._aligned[0].select(np.array([self._spans[cell] for cell in cells], np.intp))
 
     def _align(self, cells: list[Cell]) -> None:
-        new = list(dict.fromkeys(cell for cell in cells if cell not in self._spans))
-        if self._aligned and not new:
-            return
-        spans = []
+        new = self._new(cells)
+        if new or not self._aligned:
+            self._keep(new, align(*self._spans_of(new)))
+
+    def align_with(self, cells: list[Cell], others: list[Spans]) -> Alignment:
+        """The alignment of `others`. The cells are aligned too, sharing the solver's fixed cost."""
+        if not (new := self._new(cells)):
+            return align(*others)
+        both = align(*map(Spans.followed_by, self._spans_of(new), others, strict=True))
+        self._keep(new, both.part(0, len(new)))
+        return both.part(len(new), len(both.bounds) - 1)
+
+    def _new(self, cells: list[Cell]) -> list[Cell]:
+        return list(dict.fromkeys(cell for cell in cells if cell not in self._spans))
+
+    def _spans_of(self, cells: list[Cell]) -> Iterator[Spans]:
         for speech, speakers in zip(
-            self._speech, np.array(new, np.intp).reshape(-1, 2).T, strict=True
+            self._speech, np.array(cells, np.intp).reshape(-1, 2).T, strict=True
         ):
             side = speech.side
-            sizes = np.append(gaps(side.bounds), 0).take(speakers)
+            sizes = ending_in(gaps(side.bounds), 0).take(speakers)
             tokens = side.order.take(ranges(side.bounds.take(speakers), sizes))
-            spans.append(Spans(speech.words, tokens, bounds_of(sizes)))
-        self._aligned.append(align(*spans))
-        self._spans.update({cell: span for span, cell in enumerate(new, len(self._spans))})
-        self._counts += self._aligned[-1].edit_counts().tolist()
+            yield Spans(speech.words, tokens, bounds_of(sizes))
+
+    def _keep(self, cells: list[Cell], alignment: Alignment) -> None:
+        self._aligned.append(alignment)
+        self._spans.update({cell: span for span, cell in enumerate(cells, len(self._spans))})
+        self._counts += alignment.edit_counts().tolist()
 
 
 def _lengths(speech: Speech) -> Lengths:

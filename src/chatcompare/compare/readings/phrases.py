@@ -50,14 +50,16 @@ class _Phrases:
     def add_replacements(self) -> None:
         """The target is the usual reading, and the words as said are another."""
         transcript, (positions, _, flags, _) = self._transcript, self.words.track
-        if not len(spans := np.array(list(transcript.scopes.replacements()))):
+        items, codes = transcript.scopes.items_with(Kind.REPLACEMENT)
+        if not len(codes):
             return
-        targets = where(transcript.kinds.take(positions) == Kind.TARGET)
-        flags[targets] |= TARGET
-        starts, heads = positions.searchsorted(spans.T)
-        others = where(transcript.kinds != Kind.TARGET)
-        after = np.append(others, len(transcript.kinds)).take(others.searchsorted(spans[:, 1]) + 1)
-        ends = positions.searchsorted(after)
+        targets = where(transcript.kinds == int(Kind.TARGET))
+        firsts, ends = self._first_tokens(np.array([targets, targets + 1]))
+        flags[ranges(firsts, ends - firsts)] |= TARGET
+        # Along a run of targets, position minus index stays the same.
+        offsets, before = targets - np.arange(len(targets)), targets.searchsorted(codes)
+        after = codes + 1 + offsets.searchsorted(codes + 1 - before, "right") - before
+        starts, heads, ends = self._first_tokens(np.array([items, codes, after]))
         chosen = self._usable(starts, ends, (starts < heads) & (heads < ends))
         starts, heads, ends = (each.take(chosen) for each in (starts, heads, ends))
 
@@ -75,7 +77,9 @@ class _Phrases:
     def add_sums_of_money(self) -> None:
         forms, texts = self.words.track.forms, self._folded.values
         amounts = where(self.words.choices[:-1] > CONTINUED)
-        amounts = amounts[np.isin(forms.take(amounts + 1), self._folded.numbers(SCALES))]
+        amounts = amounts[
+            np.isin(forms.take(amounts + 1), self._folded.numbers(SCALES), kind="sort")
+        ]
         amounts = amounts[[not texts[form][0].isalnum() for form in forms.take(amounts).tolist()]]
         reading = self._vocabulary.reading
 
@@ -110,7 +114,7 @@ class _Phrases:
 
     def add_repetitions(self) -> None:
         transcript = self._transcript
-        codes = where(transcript.kinds == Kind.ANNOTATION)
+        codes = where(transcript.kinds == int(Kind.ANNOTATION))
         numbers = transcript.lexemes.take(codes)
         for number in set(numbers.tolist()):
             found = _REPETITION.fullmatch(transcript.lexicon.lexemes[number].written)
@@ -120,8 +124,13 @@ class _Phrases:
             spans = [
                 (item_start.get(code, code), code) for code in codes[numbers == number].tolist()
             ]
-            starts, ends = self.words.track.positions.searchsorted(np.array(spans).T)
+            starts, ends = self._first_tokens(np.array(spans).T)
             self._choose_usable(starts, ends, times, _repeated(times))
+
+    def _first_tokens(self, positions: Ints) -> Ints:
+        """The first token at or after each position."""
+        known = self.words.track.positions
+        return known.searchsorted(positions.astype(known.dtype))
 
     def _choose_usable(self, starts: Ints, ends: Ints, kind: Hashable, build: Builder) -> None:
         if len(starts):
@@ -135,8 +144,8 @@ class _Phrases:
         is_continued = np.append(self.words.choices == CONTINUED, False)
         utterances = self._transcript.utterance_at.take(track.positions.take([starts, ends - 1]))
         is_usable = (utterances[0] == utterances[1]) & ~is_continued.take([starts, ends]).any(0)
-        turns = bounds_of(track.speakers[1:] != track.speakers[:-1])
-        is_usable &= turns.take(starts) == turns.take(ends - 1)
+        turns = where(track.speakers[1:] != track.speakers[:-1])
+        is_usable &= turns.searchsorted(starts) == turns.searchsorted(ends - 1)
         # Of runs that overlap, the first and longest is used.
         order = np.lexsort((-ends, starts))
         order = order[is_usable.take(order)]

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chatcompare.arrays import Ints, byte_table, look_up, ranges, where
+from chatcompare.arrays import Ints, byte_table, look_up, ranges, spliced, where
 from chatcompare.chat import lexemes
-from chatcompare.chat.languages import utterance_languages
+from chatcompare.chat.languages import numbered_languages
 from chatcompare.chat.lexemes import Kind
 from chatcompare.chat.transcript import Transcript
 from chatcompare.compare.readings.choices import OPTIONAL, WILD
@@ -83,10 +83,11 @@ def _tokens(transcript: Transcript, vocabulary: Vocabulary, positions: Ints) -> 
     entries = EXPANDED - forms.take(expanded)
     split = positions.take(expanded[look_up(vocabulary.is_split, entries) != 0])
     new_sizes = look_up(vocabulary.sizes, entries)
-    if (new_sizes != 1).any():
-        sizes = np.ones(len(forms), np.intp)
-        sizes[expanded] = new_sizes
-        positions, forms = positions.repeat(sizes), forms.repeat(sizes)
+    if len(uneven := where(new_sizes != 1)):
+        at, sizes = expanded.take(uneven), new_sizes.take(uneven)
+        positions, forms = (
+            spliced(each, at, each.take(at).repeat(sizes), sizes) for each in (positions, forms)
+        )
         expanded = where(forms <= EXPANDED)
     sources = ranges(look_up(vocabulary.starts, entries), new_sizes)
     forms[expanded] = look_up(vocabulary.forms, sources)
@@ -103,14 +104,12 @@ def _tokens(transcript: Transcript, vocabulary: Vocabulary, positions: Ints) -> 
 
 def _contexts(transcript: Transcript, positions: Ints) -> tuple[Ints, list[Context]]:
     """Each position's index among the distinct contexts, and those."""
-    languages = utterance_languages(transcript)
-    numbers = {language: number for number, language in enumerate(set(languages))}
-    of_utterance = np.fromiter(map(numbers.__getitem__, languages), np.intp, len(languages))
+    languages, of_utterance = numbered_languages(transcript)
     is_ca = np.array([headers.is_ca for headers in transcript.headers])
     return (
         2 * of_utterance.take(transcript.utterance_at.take(positions))
         + is_ca.take(transcript.files_at(positions)),
-        [Context(language, is_ca) for language in numbers for is_ca in (False, True)],
+        [Context(language, is_ca) for language in languages for is_ca in (False, True)],
     )
 
 

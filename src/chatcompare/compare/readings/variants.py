@@ -34,20 +34,23 @@ _STUTTER = re.compile(r"↫([^↫]+)↫")  # False starts of the word, as in `�
 _MOST_STARTS = 8
 # Breaths, clicks and laughter, as conversation analysis spells them.
 _NOISE = "(?i:h+|tk|tch|pt|mt|[aeum]?(?:h++[aei]++)++h+|(?:h++a++)++)"
-_IN_CONTEXT = re.compile(rf"\d|-$|^{_NOISE}$")
-_NOT_PLAIN = re.compile(rf"[(_{FIRST_UNSPACED_CHARACTER}-\U0010ffff]|(?<!&)\+|@k$")
+_WHOLE_NOISE = re.compile(_NOISE)
+_NOT_PLAIN = re.compile(rf"[(_+{FIRST_UNSPACED_CHARACTER}-\U0010ffff]")
 _INHALATION = "∙"
 _LITERAL = "⟦"  # In such a word, no character is CHAT notation.
 
 
 def depends_on_context(text: str) -> bool:
     """Whether a word may be a number, or a cut-off or a noise of conversation analysis."""
-    return _IN_CONTEXT.search(text) is not None
+    if text.isalpha():
+        return _WHOLE_NOISE.fullmatch(text) is not None
+    return text.endswith("-") or _DIGIT.search(text) is not None
 
 
 def is_plain(lexeme: Lexeme) -> bool:
     """Whether a word is sure to be one unit, with no mark that gives it another reading."""
-    return _NOT_PLAIN.search(lexeme.written) is None
+    written = lexeme.written.removeprefix("&+")
+    return not (_NOT_PLAIN.search(written) or written.endswith("@k"))
 
 
 def language_of(code: str) -> str:
@@ -70,19 +73,20 @@ class Variants:
         # A rule of one language leaves alone a word that is marked as of another.
         rule_language = language if lexeme.language in ("", lexemes.UNKNOWN_LANGUAGE) else ""
         has_spelling = "spelling" in self._scoring.normalize and rule_language == "eng"
-        is_cut_off = bool(_CUT_OFF.fullmatch(word))
+        is_cut_off = word.endswith("-") and bool(_CUT_OFF.fullmatch(word))
         if self._scoring.words == "mor":
             return [
                 () if is_cut_off and has_spelling else self._rewritten(lexeme, word, rule_language)
             ]
 
         wordings = self._as_written(lexeme, word)
-        if (ending := _CLOSING_DIGITS.fullmatch(word)) and is_unspaced(ending[1][-1]):
+        ending = _CLOSING_DIGITS.fullmatch(word) if word[-1:].isdigit() else None
+        if ending and is_unspaced(ending[1][-1]):
             # Whether the digits are the character's own depends on where spaces were put.
             wordings.append(ending.groups())
         if is_cut_off and (has_spelling or context.is_ca):
             wordings += [(word.rstrip("-"),), ()]
-        if re.fullmatch(_NOISE, word) and (context.is_ca or _INHALATION in lexeme.written):
+        if (context.is_ca or _INHALATION in lexeme.written) and _WHOLE_NOISE.fullmatch(word):
             wordings.append(())
         if has_spelling and (letters := _CAPITALS.fullmatch(lexeme.text)):
             *first, last = list(letters[1].lower())

@@ -45,10 +45,5 @@ class Words(NamedTuple):
     table: Choices
 
     def only(self, kept: Bools) -> Words:
-        tokens = where(kept)
-        return Words(
-            self.track.take(tokens),
-            self.choices.take(tokens),
-            self.imposed.take(tokens),
-            self.table,
-        )
+        track = Track(*(each[kept] for each in self.track))
+        return Words(track, self.choices[kept], self.imposed[kept], self.table)
