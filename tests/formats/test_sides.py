@@ -187,6 +187,7 @@ def test_converted_files_are_restored_and_pruned_and_a_dry_run_writes_none(tmp_p
     write_files(converted, dict.fromkeys(first, "edited"))
     assert compare(tmp_path, {})[0].computed == 0
     assert contents(converted) == first
+    assert contents(tmp_path / "out/kept/edited/converted") == dict.fromkeys(first, b"edited")
     shutil.rmtree(converted)
     compare(tmp_path, {})
     assert contents(converted) == first

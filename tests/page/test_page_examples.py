@@ -59,6 +59,24 @@ def test_every_cell_of_the_matrix_has_its_own_examples(compare, small_sample):
                 assert tuple(each[change["left_at"]] for each in utterances) == cell
 
 
+def test_every_cell_of_a_coding_table_has_its_own_examples(compare, small_sample):
+    ends = {"a.cha": ["..", ".?"], "b.cha": ["??", "!!"], "drill.cha": ["??", "!."]}
+    left, right = (
+        {
+            name: chat(*(f"*CHI:\tit is no{'x' * n} {end[side]}" for n, end in enumerate(each)))
+            for name, each in ends.items()
+        }
+        for side in (0, 1)
+    )
+    topics = topics_of(compare("coding", left, right, "--hold-out=drill.cha=a drill"))
+    found = {
+        topic: [each["left_chat"][-1] + each["right_chat"][-1] for _, each in cases]
+        for topic, cases in topics.items()
+        if topic.startswith("terminator")
+    }
+    assert found == {f"terminator\t{a}\t{b}": [a + b] for a, b in ("..", ".?", "??", "!!")}
+
+
 def test_every_bar_and_timing_state_has_examples(compare, small_sample):
     def file(shifts, *more):
         starts = [1000 * at + 500 + shift for at, shift in enumerate(shifts)]
@@ -110,6 +128,7 @@ def test_scarce_room_goes_to_every_topic_first(compare, monkeypatch):
         ("2 left and 1,000 right words were left out", "2 ann and 1,000 bot words were left out"),
         ("of the left's words, on the right.", "of ann's words, on bot."),
         ("Start bias (right - left)", "Start bias (bot - ann)"),
+        ("Right minus left, of left %mor", "bot minus ann, of ann %mor"),
         ("They count as right if kept, in the gem 'the left'", None),
     ],
 )

@@ -68,6 +68,17 @@ def test_equal_runs_share_a_rank_and_keep_distinct_names(compared):
     assert [(run["rank"], run["name"]) for run in ranking] == [(1, "same (1)"), (1, "same (2)")]
 
 
+def test_only_an_edited_ranking_is_kept(tmp_path, compared, capsys):
+    runs = [compared(name, [errors] * 3) for errors, name in enumerate("abc")]
+    folder = tmp_path / "ranked"
+    library.contrast_runs(*runs[:2], output=folder)
+    (folder / "ranking.csv").write_text("my notes")
+    assert main(["contrast", *runs, f"--output={folder}"]) == 0
+    assert "ranking.csv was edited" in capsys.readouterr().err
+    assert {p.name: p.read_text() for p in folder.glob("kept/*/*")} == {"ranking.csv": "my notes"}
+    assert len(read_json(folder / "ranking.json")["ranking"]) == 3
+
+
 def test_every_file_has_the_ranking_and_a_label_stays_text(tmp_path, compared, capsys):
     label = "=<b>x</b>|*y*"
     runs = compared("a", [3, 3, 3], right_label=label), compared("b", [1, 1, 1])

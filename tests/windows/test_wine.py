@@ -131,7 +131,9 @@ def test_a_file_that_another_program_holds_open(tmp_path):
     """Wine lets a folder with an open file be renamed, so `tests/faults` simulates that refusal."""
     compare = "compare-runs transcribe --left left --right right --output out"
     review = "review out/latest/transcribe a.cha --output page.html"
-    chatcompare(WINDOWS, write_files(two_runs(tmp_path), {"page.html": "old"}), compare)
+    chatcompare(WINDOWS, two_runs(tmp_path), compare)
+    chatcompare([sys.executable], tmp_path, review.replace("a.cha", "b.cha"))
+    before = (tmp_path / "page.html").read_bytes()
     holding = (
         "import subprocess, sys\n"
         "with open('page.html'):\n"
@@ -140,7 +142,7 @@ def test_a_file_that_another_program_holds_open(tmp_path):
     _, said = run(WINDOWS, tmp_path, "-c", holding, *review.split(), code=6)
     assert said.startswith("error: page.html: ")
     assert "has it open, close it" in said
-    assert (tmp_path / "page.html").read_text() == "old"
+    assert (tmp_path / "page.html").read_bytes() == before
     assert not list(tmp_path.glob(".tmp*"))
 
 
@@ -158,4 +160,9 @@ def test_a_producer_with_backslashes_and_a_time_limit(examples):
 
 def test_the_workflow(examples):
     keys = "left=transcribe/left right=transcribe/right output=out modes=transcribe"
-    assert_alike(examples, f"workflow --cores 2 compare_runs --config {keys}")
+    assert_alike(examples, command := f"workflow --cores 2 compare_runs --config {keys}")
+    # Windows has no change time to show this edit.
+    before = (path := examples / "transcribe/left/home/bath.cha").stat()
+    path.write_bytes(path.read_bytes().replace(b"the ", b"thy "))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert "1 computed" in chatcompare(WINDOWS, examples, command)[1]

@@ -32,7 +32,7 @@ def test_one_command_compares_and_ranks_and_the_ranking_stays_fresh(study):
     assert done.stderr.splitlines()[-1] == "  Results: out/ranking/transcribe"
     runs = [str(study / "out/latest" / name / "transcribe") for name in ("human-vs-one", "second")]
     assert main(["contrast", *runs, "--output", str(study / "by-hand")]) == 0
-    assert contents(folder) == contents(study / "by-hand")
+    assert contents(folder) == {p.name: p.read_bytes() for p in study.glob("by-hand/ranking.*")}
     again = snakemake(study, "contrasts")
     assert (again.returncode, "Rule: rank" in again.stderr) == (1, False)
 

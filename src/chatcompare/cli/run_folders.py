@@ -74,7 +74,8 @@ def _contrast(arguments: argparse.Namespace) -> int:
     runs = list(map(ComparisonFolder, arguments.runs))
     result = contrast(runs)
     if arguments.output:
-        write_ranking(arguments.output, runs, result)
+        for note in write_ranking(arguments.output, runs, result):
+            print(note, file=sys.stderr)
     if arguments.json:
         sys.stdout.buffer.write(pretty_json(result))
     else:

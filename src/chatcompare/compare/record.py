@@ -39,6 +39,7 @@ class PairRecord(Struct):
     histograms: dict[str, bytes] = {}
     passage_count: int = 0
     evidence: bytes = b""  # The JSON of each `Passage` on a line of its own, between commas.
+    agreements: bytes = b""  # A JSON list of them.
     differences: StoredDifferences | None = None
     tokens: PackedTable | None = None
     for_view: bytes = b""  # JSON.
@@ -118,6 +119,7 @@ def _record(found: Comparison, differences: StoredDifferences | None) -> PairRec
         histograms=found.histograms,
         passage_count=len(found.passages),
         evidence=b",\n".join(map(_encode_json, found.passages)),
+        agreements=_encode_json(found.agreements) if found.agreements else b"",
         differences=differences,
         tokens=found.tokens,
         for_view=b"" if found.for_view is None else _encode_json(found.for_view),

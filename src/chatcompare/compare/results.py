@@ -77,6 +77,8 @@ class Comparison:
     tokens: PackedTable | None = None  # Of `token_table.token_tables`.
     change_table: pa.RecordBatch | None = None  # Of `Gathered.change_tables`.
     labels: dict[str, dict[str, int]] = field(default_factory=dict)  # By "left\tright".
+    # Cases of the agreeing cells of `labels`, for the page of a mode that has no `tokens`.
+    agreements: list[Passage] = field(default_factory=list)
     histograms: dict[str, bytes] = field(default_factory=dict)  # Each a packed `Histogram`.
     for_view: dict[str, Any] | None = None  # What the page draws of the pair. Keep it under 15 KB.
     warnings: dict[str, list[CountedWarning]] = field(default_factory=dict)  # Not set by a mode.

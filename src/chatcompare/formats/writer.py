@@ -1,6 +1,5 @@
 """Writes a recording as CHAT. Each distinct token is spelled once; the rest is done in bulk."""
 
-import re
 from array import array
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -126,10 +125,6 @@ def _write_turns(turns: Turns, language: str) -> bytes:
     body = "".join(map(formats.__getitem__, turns.speakers)) % tuple(turns.times.ravel().tolist())
     lines = [*_headers(codes, language, [ARBITRARY_CODES]), f"{body}@End\n"]
     return "\n".join(lines).encode(errors="replace")
-
-
-def was_converted(chat: bytes) -> bool:
-    return re.search(rb"\n@ID:\t\w+\|%b\|" % CONVERTED_CORPUS.encode(), chat) is not None
 
 
 def _headers(codes: dict[str, str], language: str, comments: list[str]) -> list[str]:

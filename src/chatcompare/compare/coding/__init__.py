@@ -4,6 +4,7 @@ import os
 
 from chatcompare.compare.coding import figures
 from chatcompare.compare.coding.options import CodingOptions
+from chatcompare.compare.coding.topics import TOPICS
 from chatcompare.compare.mode import Engine, Mode
 
 
@@ -31,6 +32,7 @@ MODE = Mode(
     further_figures=figures.TIER_FIGURES,
     describe_size=figures.describe_size,
     suspect=figures.suspect,
+    topics=TOPICS,
     view=os.path.join(os.path.dirname(__file__), "view.js"),
     seconds_per_megabyte=0.02,
 )

@@ -39,10 +39,9 @@ def compare(
     judge_phones(findings, utterances)
 
     of_speakers = slices(as_rows(findings.counts), matched.first_pairs)
-    passages, saved = (
-        passages_of(words, findings.differences),
-        _saved_by_inferring(matched, findings),
-    )
+    passages = passages_of(words, findings.differences)
+    agreements = passages_of(words, findings.agreements)
+    saved = _saved_by_inferring(matched, findings)
 
     def comparison(index: int, speakers: Speakers) -> Comparison:
         tables = findings.tables[index]
@@ -52,6 +51,7 @@ def compare(
             passages[index],
             counts={"swapped_speaker_edits": int(saved[index])},
             labels=tables,
+            agreements=agreements[index],
         )
 
     return [

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from chatcompare.arrays import Ints, bounds_of, gaps, pick, where
+from chatcompare.arrays import Ints, bounds_of, gaps, where
 from chatcompare.chat.transcript import Transcript
 from chatcompare.compare.coding import labels as read
 from chatcompare.compare.coding.figures import JUDGEMENTS, name_of_tier
@@ -142,8 +142,7 @@ def _tabulate_tier(
         gaps(bounds_of(own != NO_LABEL).take(side.transcript.file_utterances))
         for side, own in zip(findings.words.sides, codes, strict=True)
     )
-    for tables in pick(findings.tables, where(left + right + is_named == 0)):
-        del tables[name]
+    findings.drop_table(name, left + right + is_named == 0)
 
 
 def _count_unmatched(findings: Findings, k: int, matched: Ints, codes: list[Ints]) -> None:

@@ -33,6 +33,7 @@ function reliabilityTable(names) {
 function codingStatistics() {
   const judged = POOLED.judged.filter((name) => POOLED[`${name}_items`] > 0);
   const differing = judged.filter((name) => POOLED[`${name}_agreements`] < POOLED[`${name}_items`]);
+  const matrix = (name) => confusionPart(name, own(judgedLabel(name)), false);
   const leftOut = {
     ...ofBothSides("Unmatched utterances", "unmatched_utterances"),
     ...ofBothSides("Disfluent words on one side", "only_disfluent_words"),
@@ -53,7 +54,7 @@ function codingStatistics() {
       "For codes, agreement is over the items that either side codes, and kappa over all that could have been coded.",
     ),
     figureTable(["boundary_precision", "boundary_recall", "boundary_f1"]),
-    columns(...differing.map((name) => confusionPart(name, own(judgedLabel(name))))),
+    differing.length > 0 && part("Labels", muted(MATRIX_KEY), columns(differing.map(matrix))),
     some.length > 0 && part("Not compared", pooledCounts(Object.fromEntries(some))),
   ];
 }
@@ -63,12 +64,25 @@ function labelCell(change, side) {
   return label ? own(label) : state(change.kind === "unmatched_utterance" ? "no match" : "none");
 }
 
+/** A case of an agreeing cell. */
+const isAlike = (change) => !OTHER_KINDS.has(change.kind) && change.left_value === change.right_value;
+
+function markOfLabels(change) {
+  if (Object.hasOwn(MARKS, change.kind)) return change.kind;
+  return change.kind === "disfluent_word" ? "optional" : isAlike(change) ? "unlisted" : "speaker";
+}
+
 Object.assign(VIEW, {
   statistics: codingStatistics,
   hint: "A boundary is marked on the word before it.",
-  marks: { ...MARKS, speaker: "labelled differently", optional: DISFLUENT_WORD },
-  mark: ({ kind }) =>
-    Object.hasOwn(MARKS, kind) ? kind : kind === "disfluent_word" ? "optional" : "speaker",
+  marks: {
+    ...MARKS,
+    speaker: "labelled differently",
+    unlisted: "labelled alike",
+    optional: DISFLUENT_WORD,
+  },
+  mark: markOfLabels,
+  difference: (change) => (isAlike(change) ? ["None"] : VIEW.kinds(change)),
   kinds: ({ kind }) => [OTHER_KINDS.get(kind) ?? judgedLabel(kind)],
   cell: labelCell,
   topicTitle: (name, left, right) =>

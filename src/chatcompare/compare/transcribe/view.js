@@ -22,7 +22,7 @@ const withOptionalWords = (line) =>
 function wordNotes({ changes }) {
   const notes = changes.flatMap(({ kind, left_value: left, right_value: right }) =>
     kind === "speaker"
-      ? `Speaker: ${describeCell(left, right)}.`
+      ? `Speaker ${left} in ${LABELS.left} is not paired with ${right} in ${LABELS.right}.`
       : kind === "corrected_form"
         ? `Said “${left}” for “${right}”.`
         : [],
@@ -52,7 +52,11 @@ function transcriptionStatistics() {
         " In scripts written without spaces, each character counts as a word.",
     ),
     EXAMPLES.has("wrong_speakers") &&
-      el("p", {}, examplesLink("wrong_speakers", "Words under another speaker", "Another speaker")),
+      muted(
+        "These counts are those of WER, within each speaker. Where most of a pair's edits come from who is said to speak, its examples and its share of the lists below ignore speakers, and ",
+        examplesLink("wrong_speakers", "words under another speaker", "Another speaker"),
+        " are shown apart.",
+      ),
     columns(
       commonest("Commonest substitutions", POOLED.top_substitutions, SIDES, "changes"),
       commonest("Commonest deletions", POOLED.top_deletions, ["left"], "changes"),

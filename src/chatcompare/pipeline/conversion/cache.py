@@ -4,6 +4,7 @@ A converted file lies in a folder named after its bytes and never changes, so th
 old run still points to the right lines.
 """
 
+import logging
 import os
 from collections.abc import Sequence
 from contextlib import suppress
@@ -23,6 +24,7 @@ from chatcompare.pipeline.conversion.costs import memory_for, seconds_for
 from chatcompare.runs.identity import identity
 from chatcompare.runs.listing import Source, hash_file, read_unchanged
 from chatcompare.runs.output import CONVERSION_INDEXES, CONVERTED
+from chatcompare.runs.run_folder import keep_copy
 from chatcompare.runs.store import read_checked, write_checked
 from chatcompare.version import result_code_digest
 
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
     from chatcompare.formats.conversion import Converter
 
 _DIGEST_LENGTH = 16
+_LOG = logging.getLogger(__name__)
 
 
 class Reading(Struct, frozen=True):
@@ -110,7 +113,9 @@ class ConversionCache:
             index, contents = _convert(conversion)
             for file in index.all_files():
                 if not self._holds(file):
-                    path = os.path.join(self.output, file.name)
+                    if os.path.isfile(path := os.path.join(self.output, file.name)):
+                        note = keep_copy(self.output, file.name, self.output, "edited")
+                        _LOG.warning(note)
                     os.makedirs(os.path.dirname(path), exist_ok=True)
                     replace_file(path, contents[file.name])
             write_checked(os.path.join(self._indexes, conversion.id), msgspec.msgpack.encode(index))

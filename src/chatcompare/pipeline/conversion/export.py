@@ -21,10 +21,10 @@ from chatcompare.files import (
 from chatcompare.formats.conversion import Converter
 from chatcompare.formats.names import converted_names
 from chatcompare.formats.registry import CHAT, FORMATS, Format
-from chatcompare.formats.writer import was_converted
 from chatcompare.pipeline.conversion.costs import processes_for_files
 from chatcompare.pipeline.conversion.sources import check_tiers, checked_language, find_sources
 from chatcompare.pipeline.processes import in_processes
+from chatcompare.runs.written import WrittenFiles
 
 
 @dataclass
@@ -81,12 +81,20 @@ def export(
         done.errors = [each.error for each in results if each.error]
         done.warnings = [warning for each in results for warning in each.warnings]
         paths = {(each.name, key): path for each in results for key, path in each.paths.items()}
-        done.files = [folder / name for name in converted_names(list(paths))]
-        _refuse_to_overwrite(done.files)
+        names, written = converted_names(list(paths)), WrittenFiles(folder)
+        done.files = [folder / name for name in names]
+        for name, draft in zip(names, paths.values(), strict=True):
+            if written.would_lose(name, draft):
+                raise InputError(
+                    f"{printable(folder / name)} was edited or is not a converted file, and would "
+                    "be overwritten; move it, or give another --output"
+                )
         for parent in {file.parent for file in done.files}:
             parent.mkdir(parents=True, exist_ok=True)
         for draft, file in zip(paths.values(), done.files, strict=True):
             rename(draft, file)
+    if names:
+        written.record(names)
     return done
 
 
@@ -100,12 +108,3 @@ def _draft(converter: Converter, folder: str, file: tuple[str, str]) -> _Drafts:
     for each in converted:
         Path(paths[each.recording]).write_bytes(each.chat)
     return _Drafts(name, paths, [warning for each in converted for warning in each.warnings], "")
-
-
-def _refuse_to_overwrite(files: list[Path]) -> None:
-    for file in files:
-        if file.exists() and not was_converted(read_input(file)):
-            raise InputError(
-                f"{printable(file)} is not a converted file and would be overwritten; "
-                "give another --output"
-            )

@@ -301,7 +301,7 @@ def rank(entry: Entry, output: str) -> None:
     from chatcompare.report.comparison_folder import ComparisonFolder
     from chatcompare.report.contrast import contrast
     from chatcompare.report.contrast_text import describe_ranking
-    from chatcompare.report.ranking_files import write_ranking
+    from chatcompare.report.ranking_files import draft_ranking
     from chatcompare.report.ranking_tables import ranking_text
 
     summaries = (load(path, Summary) for path in entry.awaited)
@@ -309,7 +309,7 @@ def rank(entry: Entry, output: str) -> None:
     runs = [ComparisonFolder(each[entry.settings["mode"]]) for each in folders]
     result = contrast(runs)
     with TemporaryDirectory() as folder:
-        write_ranking(folder, runs, result)
+        draft_ranking(folder, runs, result)
         files = [read_bytes(f"{folder}/{os.path.basename(path)}") for path in entry.results]
     notes = _hand_over(entry, files)
     save(entry.path("settings.seen"), snapshot_since(time.time_ns(), Snapshot()))

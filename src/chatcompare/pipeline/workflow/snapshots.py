@@ -1,11 +1,13 @@
-"""Tells whether files have changed since a job saw them, without opening any.
+"""Tells whether files have changed since a job saw them, without opening any if it can.
 
 A snapshot digests each file's size, times and inode. A change time cannot be set, so it also
-shows an edit that keeps the size and the modification time.
+shows an edit that keeps the size and the modification time. Windows has none, so there the
+files are hashed.
 """
 
 import marshal
 import os
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -14,11 +16,12 @@ from blake3 import blake3
 from msgspec import Struct
 
 from chatcompare.pipeline.workflow.work_files import load_or_none, save
-from chatcompare.runs.listing import Root, find_files
+from chatcompare.runs.listing import Root, find_files, hash_file
 
 _SECOND_NS = 10**9
 _TICK_NS = 10**7
 _COARSEST_TICK_NS = 2 * _SECOND_NS
+_HAS_CHANGE_TIMES = sys.platform != "win32"
 
 State = tuple[int, int, int, int]
 
@@ -30,10 +33,10 @@ class Snapshot(Struct):
     digest: str = ""  # Empty if the files may have changed while they were being read.
 
     def current_digest(self) -> str:
-        facts: list[object] = [list(map(state, self.files))]
+        facts: list[object] = [list(map(_version, self.files))]
         for root in self.roots:
             found = find_files(root)
-            facts += [found.other_files, found.paths, list(map(state, found.paths.values()))]
+            facts += [found.other_files, found.paths, list(map(_version, found.paths.values()))]
         linked: dict[int, State] = {}
         facts += [sorted(_states_below(folder, linked)) for folder in self.folders]
         return blake3(marshal.dumps(facts, 0)).hexdigest()
@@ -49,6 +52,13 @@ def state(path: str) -> State:
         return _state(os.stat(path))
     except OSError:
         return 0, 0, 0, 0
+
+
+def _version(path: str) -> object:
+    if not _HAS_CHANGE_TIMES and os.path.isfile(path):
+        with suppress(OSError):
+            return state(path), hash_file(path)
+    return state(path)
 
 
 def _state(status: os.stat_result) -> State:

@@ -68,10 +68,10 @@ def render_run(
     }
     notes = [labelled(n, labels) for n in (*aggregate.get("notes", ()), *conversion_notes(report))]
     summary = Summary(
-        f"{mode.subject.title()} comparison",
+        f"{mode.subject.capitalize()} comparison",
         _subtitle(mode, report, labels),
         cards(mode, aggregate, labels),
-        " ".join([*notes, AGREEMENT_ONLY, _about_intervals(aggregate["included"])]),
+        [*notes, AGREEMENT_ONLY, _about_intervals(aggregate["included"])],
         plain_table,
         [
             (describe_gate(gate), gate["passed"])

@@ -13,7 +13,8 @@ from chatcompare.report.page.embedding import clipped, embedded
 PLAIN_ROWS = 25
 
 _NARROW_COLUMNS = 3
-_LONGEST_NOTE = 5000
+_LONGEST_NOTE = 1000
+_MOST_NOTES = 40
 _ASSETS = os.path.join(os.path.dirname(__file__), "assets")
 _SHARED_SCRIPTS = ("dom.js", "format.js", "address.js", "list.js", "table.js", "charts.js")
 
@@ -29,7 +30,7 @@ class Summary(NamedTuple):
     title: str
     subtitle: str
     cards: Sequence[Card]
-    note: str
+    notes: Sequence[str]
     plain_table: Sequence[Sequence[str]]  # With its headings. The scripts replace it.
     gates: Sequence[tuple[str, bool]] = ()  # Each as a sentence, and whether it passed.
 
@@ -45,7 +46,7 @@ def document(summary: Summary, scripts: tuple[str, ...], data: object) -> bytes:
         subtitle=_text(summary.subtitle),
         cards="".join(map(_card, summary.cards)),
         gates="".join(_gate(*each) for each in summary.gates[:PLAIN_ROWS]),
-        note=escape(clipped(summary.note, _LONGEST_NOTE)),
+        notes="".join(map(_note, summary.notes[-_MOST_NOTES:])),
         plain_table=table(summary.plain_table),
     )
     return b"".join(
@@ -89,6 +90,10 @@ def _card(card: Card) -> str:
         f'<div class="card"><dt>{label}</dt><dd class="value">{value}</dd>'
         f'<dd class="beside">{beside}</dd><dd class="meaning">{meaning}</dd></div>\n'
     )
+
+
+def _note(text: str) -> str:
+    return f"<li><bdi>{escape(clipped(text, _LONGEST_NOTE))}</bdi></li>\n"
 
 
 def _gate(text: str, has_passed: bool) -> str:

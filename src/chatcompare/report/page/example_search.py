@@ -47,18 +47,34 @@ class Clues:
     """Takes the pairs as they are written, and keeps what shows where a rare topic is."""
 
     def __init__(self, mode: Mode) -> None:
-        self._keeps_cells = mode.topics.in_tokens is None
+        self._topics = mode.topics
         self.roles: dict[str, dict[tuple[str | None, str | None], str]] = {}
         # Each label table's keys in one string, which takes far less memory than a set.
         self.cells: dict[str, dict[str, str]] = defaultdict(dict)
+        self.agreements: dict[str, list[Example]] = defaultdict(list)  # No review file has these.
 
     def add(self, pair: OpenPair) -> None:
         record, pair_id = pair.record, pair.entry.pair_id
+        if record.agreements and pair.entry.held_out is None:
+            self._add_agreements(pair)
         if not record.evidence:
             return
         self.roles[pair_id] = {(row.left, row.right): row.role for row in record.speakers}
-        for name, table in record.labels.items() if self._keeps_cells else ():
+        for name, table in record.labels.items() if self._topics.in_tokens is None else ():
             self.cells[name][pair_id] = "\n".join(table)
+
+    def _add_agreements(self, pair: OpenPair) -> None:
+        wanted = {
+            topic
+            for name, table in pair.record.labels.items()
+            for left, _, right in (cell.partition("\t") for cell in table)
+            if left == right
+            and len(self.agreements[topic := cell_topic(name, left, right)]) < MOST_EXAMPLES
+        }
+        for passage in _decode(pair.record.agreements) if wanted else ():
+            for change in passage["changes"]:
+                for topic in wanted.intersection(self._topics.of_change(change)):
+                    self.agreements[topic].append(Example(pair.entry, passage, [change]))
 
     def role_of(self, pair_id: str, passage: Fields) -> str | None:
         """The left speaker's, or where the left has nothing, the right one's."""
@@ -79,6 +95,8 @@ def find_examples(
         for name in islice(aggregate[key], _MOST_TOPICS)
     )
     own = list(islice(dict.fromkeys(mode.topics.listed(aggregate)), _MOST_TOPICS))
+    agreeing = {each: clues.agreements[each] for each in own if clues.agreements.get(each)}
+    own = [each for each in own if each not in agreeing]
     search = _Search(mode, [*own, *breakdowns], included, clues, folder)
     search.read_sample()
     if mode.topics.in_tokens and (lacking := [each for each in own if search.lacks(each)]):
@@ -86,7 +104,7 @@ def find_examples(
         path = f"{folder}/tokens.parquet"
         search.add_tokens(token_examples(path, mode.topics.in_tokens, lacking, ids))
     search.follow_clues()
-    return search.results()
+    return search.results() | agreeing
 
 
 class _Search:

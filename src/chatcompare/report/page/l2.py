@@ -74,7 +74,7 @@ def render_l2(summary: L2Summary, words: WordSample) -> bytes:
         "Tagging of code-switched words",
         " · ".join(f"{what}: {count:,}" for what, count in sizes.items()),
         _cards(overall),
-        "These figures say whether words got a believable analysis, not whether it is right.",
+        ["These figures say whether words got a believable analysis, not whether it is right."],
         [("First language pairs", "Words", "Dispatch", "Clean", "Verdict"), *plain_rows],
     )
     return document(top, ("l2.js",), data)

@@ -14,8 +14,8 @@ _COUNTED = r"word|file|phone|speaker|utterance|recording|character|mixed unit"
 _SIDE = re.compile(
     r"""(?<!\w)(?:'[^']*'|"[^"]*")"""
     r"|(?<!\S)[Tt]he (left|right)(?: side)?(?=$|[\s,;:)']|\.(?!\w))"
-    rf"|(?<!\S)([Ll]eft|[Rr]ight)(?= (?:{_COUNTED}|and \d))"
-    r"|(?<=\()(right)(?= - left\))|(?<=right - )(left)(?=\))"
+    rf"|(?<!\S)([Ll]eft|[Rr]ight)(?= (?:{_COUNTED}|and \d|%\w))"
+    r"|\b([Rr]ight)(?= (?:-|minus) left\b)|(?:(?<=ight - )|(?<=ight minus ))(left)\b"
 )
 
 

@@ -78,9 +78,9 @@ def render_pair(run: ComparisonFolder, pair: Mapping[str, Any]) -> bytes:
     facts += [("Held out", held_out), ("Unpairable", reason)]
     summary = Summary(
         left,
-        f"{run.mode.subject.title()} comparison, one pair",
+        f"{run.mode.subject.capitalize()} comparison, one pair",
         figures,
-        AGREEMENT_ONLY,
+        [AGREEMENT_ONLY],
         [("Evidence", name), *(fact for fact in facts if fact[1])],
     )
     return document(summary, (*shared_scripts(run.mode), "one_pair.js"), data)

@@ -82,7 +82,10 @@ function columnChart(bars, { tick, leastStep, reference, caption }) {
  * `hrefOf(row, column)` is where a cell leads, if anywhere.
  */
 function matrixChart(labels, counts, { tags, corner, hrefOf, describe, caption }) {
-  const [width, height, left, top] = [44, 25, 125, 100];
+  const [width, height, left] = [44, 25, 125];
+  const longest = Math.max(...labels.map((label) => [...label].length));
+  const isLevel = longest <= 4; // Longer labels of columns are slanted.
+  const top = Math.min(Math.max(20 + 6 * longest, 42), 100);
   const short = (text) => ([...text].length > 14 ? `${[...text].slice(0, 13).join("")}…` : text);
   const compact = new Intl.NumberFormat("en-US", { notation: "compact" });
   const cell = (times, row, column) => {
@@ -115,7 +118,10 @@ function matrixChart(labels, counts, { tags, corner, hrefOf, describe, caption }
   const axes = (label, at) =>
     [
       { x: left - 6, y: top + at * height + 17, "text-anchor": "end" },
-      { transform: `translate(${left + (at + 0.5) * width} ${top - 6}) rotate(-50)` },
+      {
+        transform: `translate(${left + (at + 0.5) * width} ${top - 6}) rotate(${isLevel ? 0 : -50})`,
+        "text-anchor": isLevel && "middle",
+      },
     ].map((place) => svg("text", place, tooltip(label), short(label)));
   const size = {
     width: left + labels.length * width + 50,
@@ -128,7 +134,7 @@ function matrixChart(labels, counts, { tags, corner, hrefOf, describe, caption }
       viewBox: `0 0 ${size.width} ${size.height}`,
       class: "matrix fitted",
       role: "group",
-      "aria-label": caption,
+      "aria-label": corner.join(" against "),
     },
     corner.map((text, at) =>
       svg(

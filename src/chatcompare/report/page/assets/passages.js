@@ -56,18 +56,24 @@ function groupedPassages(passages) {
   return groups;
 }
 
+/** The span of a line's bullets, if it ends in one. */
+function bulletTime(chat) {
+  const bullets = chat?.endsWith("•") ? [...chat.matchAll(/•(\d+)_(\d+)•/g)] : [];
+  return bullets.length ? [Number(bullets[0][1]), Number(bullets.at(-1)[2])] : null;
+}
+
 /** A side's utterances in a group, each once and in order. */
 function utterancesOf(group, side) {
   const found = new Map();
   for (const passage of group) {
     for (const [line, chat] of passage[`${side}_parts`] ?? []) {
-      if (!found.has(line)) found.set(line, { line, chat });
+      if (!found.has(line)) found.set(line, { line, chat, time: bulletTime(chat) });
     }
     if (!hasSide(passage, side)) continue;
     const [line, chat, speaker, time] = ["line", "chat", "speaker", "time_ms"].map(
       (key) => passage[`${side}_${key}`],
     );
-    found.set(line, { line, chat, speaker, time });
+    found.set(line, { line, chat, speaker, time: bulletTime(chat) ?? time });
   }
   return [...found.values()].sort((a, b) => a.line - b.line);
 }
@@ -97,7 +103,7 @@ function writtenSide(group, side, pair) {
       el("b", {}, sideName(side)),
       " · ",
       own(pair[`${side}_converted`] ?? pair[side]),
-      !utterances.length && [who && [" · ", own(who)], near && ` · near line ${near}`],
+      !utterances.length && [who && [" · speaker ", own(who)], near && ` · near line ${near}`],
     ),
     utterances.map(written),
   );
@@ -186,8 +192,9 @@ function passageList(passages, pair) {
   };
   const kinds = (group) =>
     group.flatMap((passage) => passage.changes.filter((c) => !isUnlisted(c)).flatMap(VIEW.kinds));
-  return pagedList({
-    items: groupedPassages(passages),
+  const groups = groupedPassages(passages);
+  const list = pagedList({
+    items: groups,
     noun: "differences",
     size: 30,
     body,
@@ -198,7 +205,9 @@ function passageList(passages, pair) {
       body.replaceChildren();
       for (const group of shown) body.append(card(group));
     },
-  }).node;
+  });
+  const together = `Passages that share an utterance are shown together, which makes ${count(groups.length)}.`;
+  return [groups.length < passages.length && muted(together), list.node];
 }
 
 /** Gives whether the address names a passage that is shown. */

@@ -2,6 +2,8 @@
 
 const POOLED = DATA.aggregate;
 const MATRIX_TAGS = 18;
+const MATRIX_KEY =
+  "Items by their label on each side. The outlined cells agree; the stronger a cell, the larger its share of the row. An underlined number leads to examples.";
 
 const pooledColumn = (label, rateOf) =>
   numberColumn(label, null, (row) => {
@@ -61,7 +63,7 @@ function commonest(title, list, sides, table) {
 }
 
 /** The tags that differ most; the others share a last row and column, without their agreements. */
-function confusionMatrix(cells, table) {
+function confusionMatrix(cells, table, hasKey) {
   const weights = new Map();
   for (const [left, right, times] of cells) {
     for (const name of [left, right]) {
@@ -92,7 +94,7 @@ function confusionMatrix(cells, table) {
     hrefOf,
     describe: describeCell,
     caption:
-      "Items by their label on each side. The outlined cells agree; the stronger a cell, the larger its share of the row. An underlined number leads to examples." +
+      (hasKey ? MATRIX_KEY : "") +
       (others
         ? ` These are the ${tags.length} labels that differ most. The last corner counts only differences among the others.`
         : ""),
@@ -100,7 +102,7 @@ function confusionMatrix(cells, table) {
 }
 
 /** Of the pooled `TABLE_confusion_matrix`. */
-function confusionPart(table, title = `${capital(spaced(table))} confusion matrix`) {
+function confusionPart(table, title = `${capital(spaced(table))} confusion matrix`, hasKey = true) {
   const matrix = POOLED[`${table}_confusion_matrix`];
   if (!matrix?.total) return null;
   const rows = matrix.items.map(([left, right, times]) => ({ left, right, count: times }));
@@ -116,7 +118,7 @@ function confusionPart(table, title = `${capital(spaced(table))} confusion matri
   return part(
     title,
     omitted(matrix, "cells, commonest first", "report.json"),
-    confusionMatrix(matrix.items, table),
+    confusionMatrix(matrix.items, table, hasKey),
     list,
   );
 }
