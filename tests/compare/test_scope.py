@@ -107,3 +107,15 @@ def test_a_refusal_lists_the_faults_of_both_files(tmp_path):
     places = [(each["side"], each["line"]) for each in reason["diagnostics"]]
     assert places == [("left", 5), ("left", 6), ("right", 5)]
     assert reason["detail"].splitlines()[2].startswith("right file a.cha:5: unbalanced")
+    with pytest.raises(library.InputError, match=r"(?s)left.a.cha:5: .*:6: .*right.a.cha:5: "):
+        library.compare_files(tmp_path / "left/a.cha", tmp_path / "right/a.cha")
+
+
+def test_a_refusal_lists_the_faults_of_both_files_in_other_formats(tmp_path):
+    paths = [write_files(tmp_path, {name: "{"}) / name for name in ("a.json", "b.eaf")]
+    folder = library.compare_folders(*paths, tmp_path / "out", jobs=1).folder
+    (pair,) = read_json(f"{folder}/report.json")["pairs"]
+    places = [(each["side"], each["line"]) for each in pair["outcome"]["reason"]["diagnostics"]]
+    assert places == [("left", 1), ("right", 1)]
+    with pytest.raises(library.InputError, match=r"(?s)a.json:1: .*b.eaf:1: "):
+        library.compare_files(*paths)

@@ -26,8 +26,8 @@ class Findings:
 
     def __init__(self, words: LinedUp) -> None:
         self.words, self.labels = words, Labels()
-        self._rows = len(words.sides[0].speaker_of_row)
-        self.counts: dict[str, Ints] = defaultdict(lambda: np.zeros(self._rows, np.intp))
+        self._rows = rows = len(words.sides[0].speaker_of_row)
+        self.counts: dict[str, Ints] = defaultdict(lambda: np.zeros(rows, np.intp))
         self.tables: list[dict[str, dict[str, int]]] = [{} for _ in words.sides[0].edges[1:]]
         self.differences: list[Differences] = []
         self.agreements: list[Differences] = []  # The first item of each agreeing cell of a table.

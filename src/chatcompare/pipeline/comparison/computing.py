@@ -41,12 +41,8 @@ def _compare_alone(
     transcripts, refused = [], {}
     for side, source, data in zip(SIDES, pair.item.sources, pair.contents, strict=True):
         if source.error_line is not None:
-            return UnpairableError(
-                "artifact_parse",
-                f"{side} file {source.describe_error()}",
-                side=side,
-                diagnostics=[{"line": source.error_line or None, "message": source.error}],
-            )
+            refused[side] = source.name, [Fault(source.error_line, source.error)]
+            continue
         if isinstance(data, Unread):
             return UnpairableError(
                 "artifact_read", f"{side} file {source.name}: {data.cause}", side=side
@@ -65,9 +61,13 @@ def _refusal(refused: dict[str, tuple[str, list[Fault]]]) -> UnpairableError:
     faults = [(side, name, *each) for side, (name, found) in refused.items() for each in found]
     return UnpairableError(
         "artifact_parse",
-        "\n".join(f"{side} file {name}:{line}: {cause}" for side, name, line, cause in faults),
+        "\n".join(
+            f"{side} file {name}{f':{line}' if line else ''}: {cause}"
+            for side, name, line, cause in faults
+        ),
         side=faults[0][0],
         diagnostics=[
-            {"side": side, "line": line, "message": cause} for side, _, line, cause in faults
+            {"side": side, "line": line or None, "message": cause}
+            for side, _, line, cause in faults
         ],
     )

@@ -1,7 +1,7 @@
 """Compares two files in memory."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import msgspec
@@ -37,7 +37,7 @@ def compare_two_files(
         for side, path in zip(SIDES, paths, strict=True)
     ]
     options = options_of(settings, mode)
-    chats = list(map(_as_chat, paths, contents, readings, strict=True))
+    chats = _of_both(_as_chat, paths, contents, readings)
     if options.speaker_map:
         speaker_map = in_codes(options.speaker_map.items(), *map(codes_by_name, chats))
         options = options.model_copy(update={"speaker_map": dict(speaker_map)})
@@ -47,7 +47,7 @@ def compare_two_files(
         with naming(path):
             return Transcript(chat, lexicon)
 
-    one, other = map(read, paths, sharing_language(*chats), strict=True)
+    one, other = _of_both(read, paths, sharing_language(*chats))
     (comparison,) = compare_transcripts(one, other, mode, options)
     if isinstance(comparison, UnpairableError):
         raise comparison
@@ -62,6 +62,19 @@ def compare_two_files(
         rows = pa.table(columns).to_pylist()
         plain["tokens"] = [row | nested(row) if nested else row for row in rows]
     return plain
+
+
+def _of_both[T](step: Callable[..., T], *arguments: Iterable[Any]) -> list[T]:
+    """The step's result for each file. If both are refused, the error has the faults of both."""
+    results, refusals = [], []
+    for each in zip(*arguments, strict=True):
+        try:
+            results.append(step(*each))
+        except InputError as error:
+            refusals.append(error)
+    if refusals:
+        raise InputError("\n".join(map(str, refusals))) if refusals[1:] else refusals[0]
+    return results
 
 
 def _as_chat(path: str, data: bytes, reading: Reading | None) -> bytes:
