@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from chatcompare.errors import InputError
@@ -68,19 +68,20 @@ def read_text(path: AnyPath) -> str:
     return decode_text(read_input(path, MAX_SETTINGS_BYTES), path)
 
 
-@contextmanager
-def naming_failures(path: AnyPath) -> Iterator[None]:
+class naming_failures(AbstractContextManager[None]):
     """A failed read or write names no file, and a failed rename names a temporary one."""
-    try:
-        yield
-    except OSError as error:
-        error.filename, error.filename2 = os.fspath(path), None
-        raise
+
+    def __init__(self, path: AnyPath) -> None:
+        self._path = path
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, OSError):
+            error.filename, error.filename2 = os.fspath(self._path), None
 
 
 def read_bytes(path: AnyPath) -> bytes:
-    with naming_failures(path), open(path, "rb") as file:
-        return file.read()
+    with naming_failures(path), open(path, "rb", buffering=0) as file:
+        return file.readall()
 
 
 @contextmanager
@@ -127,20 +128,23 @@ def rename(source: AnyPath, destination: AnyPath) -> None:
 @contextmanager
 def replacing(path: AnyPath) -> Iterator[str]:
     """Gives a temporary path, which takes the place of `path` if all goes well."""
-    with _temporary_beside(path) as temporary:
-        yield temporary
-        rename(temporary, path)
-
-
-@contextmanager
-def _temporary_beside(path: AnyPath) -> Iterator[str]:
-    temporary = os.path.join(os.path.dirname(path), temporary_name())
+    temporary = _temporary_beside(path)
     try:
         with naming_failures(path):
             yield temporary
-    finally:
-        with suppress(OSError):
-            os.unlink(temporary)
+            rename(temporary, path)
+    except BaseException:
+        _discard(temporary)
+        raise
+
+
+def _temporary_beside(path: AnyPath) -> str:
+    return os.path.join(os.path.dirname(path), temporary_name())
+
+
+def _discard(path: str) -> None:
+    with suppress(OSError):
+        os.unlink(path)
 
 
 def replace_file(path: AnyPath, data: bytes) -> None:
@@ -151,7 +155,8 @@ def replace_file(path: AnyPath, data: bytes) -> None:
 
 def create_file(path: AnyPath, data: bytes) -> None:
     """Write a file atomically and durably. Raises `FileExistsError` if the name is taken."""
-    with _temporary_beside(path) as temporary:
+    with naming_failures(path), ExitStack() as cleanup:
+        cleanup.callback(_discard, temporary := _temporary_beside(path))
         write_bytes(temporary, data, durable=True)
         try:
             os.link(temporary, path)

@@ -124,12 +124,17 @@ def as_numpy(values: pa.Array) -> Ints:
     return np.frombuffer(data, f"i{width}", len(values), width * values.offset)
 
 
+def is_defined(values: pa.Array) -> Bools:
+    if not values.null_count:
+        return np.ones(len(values), np.bool_)
+    bits = np.unpackbits(np.frombuffer(values.buffers()[0], np.uint8), bitorder="little")
+    return bits[values.offset :][: len(values)].view(np.bool_)
+
+
 def as_indices(values: pa.Array, null: int) -> Ints:
     """A dictionary column's indices, with `null` for a null."""
-    indices = values.indices
-    if indices.null_count:
-        indices = indices.fill_null(numbers(np.array([null], np.int32))[0])
-    return as_numpy(indices)
+    indices = as_numpy(values.indices)
+    return np.where(is_defined(values), indices, null) if values.null_count else indices
 
 
 def _bits(mask: Bools) -> pa.Buffer:

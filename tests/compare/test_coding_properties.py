@@ -11,6 +11,7 @@ from chatcompare.chat.lexicon import Lexicon
 from chatcompare.chat.transcript import Transcript
 from chatcompare.compare.coding import MODE
 from chatcompare.compare.coding.options import CodingOptions
+from chatcompare.compare.differences import joined_differences
 from chatcompare.compare.record import records_of
 from chatcompare.compare.transcripts import compare_transcripts
 
@@ -49,7 +50,11 @@ def jumble(chance):
 def records(pairs, keys):
     lexicon = Lexicon()
     left, right = (Transcript(list(files), lexicon) for files in zip(*pairs, strict=True))
-    return records_of(compare_transcripts(left, right, MODE, CodingOptions(**keys)))
+    found = records_of(compare_transcripts(left, right, MODE, CodingOptions(**keys)))
+    for record in (each for each in found if each.differences):
+        columns, _ = joined_differences([record.differences])
+        record.differences = {name: column.to_pylist() for name, column in columns.items()}
+    return found
 
 
 @pytest.mark.slow

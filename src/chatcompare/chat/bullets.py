@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable
 from itertools import repeat
-from string import digits
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from chatcompare.arrays import Bools, Ints, ranges, where
+from chatcompare.arrays import Bools, Ints, ending_in, gaps, where
+from chatcompare.chat.digits import parse_numbers
 from chatcompare.chat.tier_text import TIER_START
 
 DELIMITER = "\x15"
@@ -31,8 +31,6 @@ _WITHOUT_DELIMITERS = re.compile(
     rb"([.?!](?:(?<![0-9].)|(?=\s))(?:\s*+\[\+[^\[\]\xff]*+\])*+\s*+)"
     rb"([0-9]{1,15}+_[0-9]{1,15}+)(?!\S)(?![^\[\]\xff]{0,255}+\])"
 )
-_SPACED_OUT = bytes.maketrans(b"\x15_", b"  ")
-_LONGEST_PLAIN = 19  # Bytes. Neither time of such a bullet can have too many digits.
 _DOT = "•".encode()
 _DOTTED = re.compile(_DOT + rb'((?:%[a-z]+:"[^"\n]{0,255}+")?\d*+_[\w-]*+)' + _DOT)
 
@@ -96,7 +94,7 @@ def _final_plain_bullets(text: bytes) -> Bullets | None:
     delimiters, tiers = where(data == ord(DELIMITER)), where(data == TIER_START[0])
     if len(delimiters) != 2 * len(tiers) - 2 or (delimiters[1::2] + 1 != tiers[1:]).any():
         return None
-    if (plain := _plain_bullets(np.frombuffer(text, np.uint8))) is None:
+    if (plain := _plain_bullets(text)) is None:
         return None
     starts, ends = plain.times.T
     return Bullets(np.arange(len(starts)), starts, ends, np.ones(len(starts), np.bool_))
@@ -114,36 +112,39 @@ def set_times_aside(text: bytes) -> tuple[bytes, Ints]:
 
 
 def _set_plain_times_aside(text: bytes) -> tuple[bytes, Ints] | None:
-    """Twice as quick, but only if every bullet is plain, as aligners write them."""
-    data = np.frombuffer(text, np.uint8)
-    if (plain := _plain_bullets(data)) is None:
+    """Much quicker, but only if every bullet is plain, as aligners write them."""
+    if (plain := _plain_bullets(text)) is None:
         return None
-    blanked = data.copy()
-    blanked[plain.inside] = ord(" ")
-    blanked[plain.firsts + 1] = ord(SET_ASIDE)
+    # Runs of bytes to keep and to blank take turns.
+    bounds = ending_in(plain.delimiters, len(text))
+    bounds[1::2] += 1
+    masks = np.zeros(len(bounds), np.uint8)
+    masks[::2] = 0xFF
+    kept = masks.repeat(gaps(np.concatenate(([0], bounds))))
+    blanked = np.frombuffer(text, np.uint8) & kept
+    blanked |= ~kept & ord(" ")
+    blanked[plain.delimiters[::2] + 1] = ord(SET_ASIDE)
     return blanked.tobytes(), plain.times
 
 
 class _PlainBullets(NamedTuple):
-    firsts: Ints  # Where each begins.
-    inside: Ints  # Where all their bytes are.
+    delimiters: Ints
     times: Ints
 
 
-def _plain_bullets(data: Ints) -> _PlainBullets | None:
+def _plain_bullets(text: bytes) -> _PlainBullets | None:
     """None unless every bullet is two times and no more."""
-    delimiters = where(data == ord(DELIMITER))
+    data = np.frombuffer(text, np.uint8)
+    delimiters, middles = where(data == ord(DELIMITER)), where(data == ord("_"))
     firsts, lasts = delimiters[::2], delimiters[1::2]
-    if len(firsts) != len(lasts) or (lasts - firsts >= _LONGEST_PLAIN).any():
+    if len(firsts) != len(lasts):
         return None
-    inside = ranges(firsts, lasts - firsts + 1)
-    written = data.take(inside).tobytes()
-    is_plain = written.translate(None, digits.encode()) == b"\x15_\x15" * len(firsts)
-    underscore_at_edge = (data.take(firsts + 1) == ord("_")) | (data.take(lasts - 1) == ord("_"))
-    if not is_plain or underscore_at_edge.any():
+    if len(middles) != len(firsts):  # Words may have underscores too.
+        middles = ending_in(middles, 0).take(middles.searchsorted(firsts))
+    starts, ends = parse_numbers(text, firsts + 1, middles), parse_numbers(text, middles + 1, lasts)
+    if starts is None or ends is None:
         return None
-    times = np.fromstring(written.translate(_SPACED_OUT), np.int64, sep=" ")
-    return _PlainBullets(firsts, inside, times.reshape(-1, 2))
+    return _PlainBullets(delimiters, np.column_stack((starts, ends)))
 
 
 def _parse_times(times: list[bytes | None]) -> Ints:

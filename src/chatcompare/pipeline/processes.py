@@ -11,6 +11,7 @@ from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any
 
 from chatcompare.errors import MachineError
+from chatcompare.process import tune_process
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -97,6 +98,7 @@ def _inherited_by_workers() -> Iterator[None]:
 def _start_worker(function: Callable[[Any], Any], parent: Connection) -> None:
     global _function  # noqa: PLW0603
     _function = function
+    tune_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_when_closed, args=(parent,), daemon=True).start()
 

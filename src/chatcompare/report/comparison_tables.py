@@ -25,8 +25,11 @@ _BREAKDOWNS = ("group", "folder", "role")
 @contextmanager
 def writing_rows(
     folder: str, mode: Mode, *, tokens_in_summary: bool
-) -> Iterator[Callable[[Sequence[OpenPair]], None]]:
-    """Gives a function that adds pairs to summary.csv, differences.csv and tokens.parquet."""
+) -> Iterator[Callable[[Sequence[OpenPair]], Table]]:
+    """Gives a function that adds pairs to summary.csv, differences.csv and tokens.parquet.
+
+    That gives their tokens, if the mode has any.
+    """
     tokens_in_summary &= bool(mode.token_columns)
     summary = schemas.summary_of_tokens if tokens_in_summary else schemas.summary_of_speakers
     with ExitStack() as files:
@@ -39,7 +42,8 @@ def writing_rows(
                 writing_parquet(f"{folder}/tokens.parquet", schemas.tokens(mode))
             )
 
-        def add(pairs: Sequence[OpenPair]) -> None:
+        def add(pairs: Sequence[OpenPair]) -> Table:
+            tokens: Table = {}
             if differing := [each for each in pairs if each.record.differences]:
                 add_differences(_differences(differing))
             if mode.token_columns:
@@ -51,6 +55,7 @@ def writing_rows(
                 add_tokens(tokens)
             if not tokens_in_summary:
                 add_summary(_speakers(mode, pairs))
+            return tokens
 
         yield add
 

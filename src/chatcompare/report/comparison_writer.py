@@ -19,6 +19,7 @@ from chatcompare.report.scope_text import with_scope
 # These bound the memory, and are the size of a row group of tokens.parquet.
 _BYTES_AT_ONCE = 1 << 24
 _BYTES_PER_TOKEN = 120
+_COPIES_OF_TEXT = 4
 _PAIRS_AT_ONCE = 2000
 
 
@@ -30,15 +31,22 @@ def write_comparison(
     for name in ("pairs", "review"):
         os.makedirs(f"{folder}/{name}", exist_ok=True)
     in_summary = heading["options"].get("token_rows") == "csv"
+
+    def written_alone(pair: OpenPair) -> OpenPair:
+        entries.append(pair.entry)
+        aggregator.add(pair)
+        clues.add(pair)
+        write_pair_file(folder, mode, pair)
+        write_review(folder, mode, pair)
+        pair.record.evidence = b""  # The next pair can then use its memory.
+        return pair
+
     with writing_rows(folder, mode, tokens_in_summary=in_summary) as add_rows:
-        for some in _a_few_at_a_time(pairs):
-            add_rows(some)
-            for pair in some:
-                entries.append(pair.entry)
-                aggregator.add(pair)
-                clues.add(pair)
-                write_pair_file(folder, mode, pair)
-                write_review(folder, mode, pair)
+        for some in _a_few_at_a_time(map(written_alone, pairs)):
+            tokens = add_rows(some)
+            if clues.tokens:
+                included = {each.entry.pair_id for each in some if each.entry.held_out is None}
+                clues.tokens.add(tokens, included)
     report = {**heading, "aggregate": with_scope(aggregator.describe(), heading)}
     report["gates"] = judge_gates(mode, report, entries)
     write_report(folder, report, entries)
@@ -53,8 +61,10 @@ def _a_few_at_a_time(pairs: Iterable[OpenPair]) -> Iterator[list[OpenPair]]:
     size = 0
     for pair in pairs:
         some.append(pair)
-        tokens = pair.record.tokens
-        size += len(pair.record.evidence) + (tokens.length * _BYTES_PER_TOKEN if tokens else 0)
+        if tokens := pair.record.tokens:
+            size += tokens.length * _BYTES_PER_TOKEN
+        if differences := pair.record.differences:
+            size += _COPIES_OF_TEXT * (len(differences.passages) + len(differences.changes))
         if size > _BYTES_AT_ONCE or len(some) == _PAIRS_AT_ONCE:
             yield some
             some, size = [], 0

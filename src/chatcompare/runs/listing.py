@@ -13,9 +13,9 @@ from typing import NamedTuple
 from blake3 import blake3
 
 from chatcompare.errors import InputError
-from chatcompare.files import naming_failures, printable
+from chatcompare.files import naming_failures, printable, read_bytes
 
-BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 1 << 16  # It is hashed while it is in the processor's cache.
 # No permission, or a link that leads nowhere. Any other failure is the machine's.
 _FAULTS_OF_THE_FILE = {errno.EACCES, errno.EPERM, errno.ENOENT, errno.ENOTDIR, errno.ELOOP}
 # Known by name alone, so that a folder has the same files on every system.
@@ -144,8 +144,8 @@ def list_root(root: Root) -> Listing:
 
 def read_unchanged(source: Source) -> bytes:
     """The very bytes that were hashed."""
-    with suppress(FileNotFoundError), naming_failures(source.path):
-        data = Path(source.path).read_bytes()
+    with suppress(FileNotFoundError):
+        data = read_bytes(source.path)
         if blake3(data).hexdigest() == source.blake3:
             return data
     raise InputError(
@@ -156,11 +156,12 @@ def read_unchanged(source: Source) -> bytes:
 
 def hash_file(path: str) -> tuple[int, str]:
     """A file's size and BLAKE3."""
-    hasher = blake3()
-    with naming_failures(path), open(path, "rb") as file:
+    hasher, size = blake3(), 0
+    with naming_failures(path), open(path, "rb", buffering=0) as file:
         while block := file.read(BLOCK_BYTES):
             hasher.update(block)
-        return file.tell(), hasher.hexdigest()
+            size += len(block)
+    return size, hasher.hexdigest()
 
 
 def is_inside(path: str, folder: str) -> bool:

@@ -1,7 +1,7 @@
 """Finds examples of each listed topic, without reading all of a large run's evidence.
 
 A sample of review files has the common topics. For the rest, the pairs' counts, label tables and
-roles, or else tokens.parquet, say where to look.
+roles, or else their tokens, say where to look.
 """
 
 import os
@@ -15,7 +15,7 @@ import msgspec
 from chatcompare.compare.figures import Figures
 from chatcompare.compare.mode import Mode
 from chatcompare.compare.topics import Fields, cell_topic
-from chatcompare.report.page.token_examples import TokenExample, token_examples
+from chatcompare.report.page.token_examples import TokenCases, TokenExample
 from chatcompare.report.pair_entry import OpenPair, PairEntry
 from chatcompare.report.review_file import passage_lines
 
@@ -49,6 +49,7 @@ class Clues:
     def __init__(self, mode: Mode) -> None:
         self._topics = mode.topics
         self.roles: dict[str, dict[tuple[str | None, str | None], str]] = {}
+        self.tokens = mode.topics.in_tokens and TokenCases(mode.topics.in_tokens)
         # Each label table's keys in one string, which takes far less memory than a set.
         self.cells: dict[str, dict[str, str]] = defaultdict(dict)
         self.agreements: dict[str, list[Example]] = defaultdict(list)  # No review file has these.
@@ -99,10 +100,8 @@ def find_examples(
     own = [each for each in own if each not in agreeing]
     search = _Search(mode, [*own, *breakdowns], included, clues, folder)
     search.read_sample()
-    if mode.topics.in_tokens and (lacking := [each for each in own if search.lacks(each)]):
-        ids = {each.pair_id for each in included}
-        path = f"{folder}/tokens.parquet"
-        search.add_tokens(token_examples(path, mode.topics.in_tokens, lacking, ids))
+    if clues.tokens:
+        search.add_tokens(clues.tokens.examples(set(filter(search.lacks, own))))
     search.follow_clues()
     return search.results() | agreeing
 
