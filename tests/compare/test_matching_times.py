@@ -163,3 +163,20 @@ def test_the_headline_and_contrast_lead_with_recall(tmp_path):
     chatcompare("compare-runs", "align", *flags, cwd=tmp_path)
     lines = chatcompare("contrast", "out/latest/align", "b/latest/align", cwd=tmp_path).stdout
     assert lines.splitlines()[2].split()[:6] == ["Recall", "within", "20", "ms", "50.00%", "75.00%"]
+
+
+def test_swapped_speakers_are_pointed_out(tmp_path):
+    turns = "a:0-100 wet:100-200 snail:200-300", "it:400-500 hid:500-600"
+    for side, codes in (("left", ("CHI", "MOT")), ("right", ("MOT", "CHI"))):
+        lines = [line for each in zip(turns, codes, strict=True) for line in timed(*each)]
+        write_files(tmp_path, {f"{side}/a.cha": chat(*lines)})
+    sides = tmp_path / "left", tmp_path / "right"
+
+    def suspects(**options):
+        run = library.compare_folders(*sides, tmp_path / "out", "align", **MATCHING, **options)
+        return read_json(f"{run.folder}/report.json")["aggregate"]["suspect_pairs"]
+
+    assert [each["kind"] for each in suspects()] == ["speakers_swapped"]
+    assert suspects(speakers="infer") == []
+    with pytest.raises(UnpairableError, match="--speakers infer"):
+        library.compare_files(*(each / "a.cha" for each in sides), "align")

@@ -26,6 +26,7 @@ MODE = Mode(
     size_label="Left words",
     rates=figures.RATES,
     headline=figures.HEADLINE,
+    pair_counts=figures.PAIR_COUNTS,
     common_count="boundaries",
     statistics=lambda sources: figures.STATISTICS,
     further_figures=r"(start|end)_deltas\.(count|(min|median|p95|max)_ms)",

@@ -66,6 +66,7 @@ def compare(
             rows,
             result,
             evidence[index],
+            counts={"swapped_speaker_edits": columns.swapped_edits[index]},
             tokens=token_tables[index],
             change_table=change_tables[index],
             labels={"pairs": {words: 1, "speaker_blind": int(is_blind)}},

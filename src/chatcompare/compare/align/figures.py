@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from chatcompare.compare.figures import Counts, Figures, Rate, Statistic
 from chatcompare.compare.mode import SIDES, Suspect
-from chatcompare.compare.suspects import MIN_WORDS, incomplete, little_in_common
+from chatcompare.compare.suspects import MIN_WORDS, incomplete, little_in_common, swapped
 from chatcompare.schemas import Label, Schema
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ FAR_APART_MS = 2000
 HISTOGRAM_STEP_MS, HISTOGRAM_REACH_MS = 10, 300
 
 
+PAIR_COUNTS = ("swapped_speaker_edits",)
 COUNTS = (
     *("left_words", "right_words", "words_of_either_side"),
     *("compared_tokens", "timed_tokens", "boundaries", "left_boundaries"),
@@ -24,6 +25,7 @@ COUNTS = (
     *(f"boundaries_within_{limit}_ms" for limit in TOLERANCES_MS),
     *("absolute_delta_sum_ms", "start_shift_sum_ms", "end_shift_sum_ms"),
     *("left_order_violations", "right_order_violations"),
+    *PAIR_COUNTS,
 )
 
 RATES = (
@@ -139,6 +141,8 @@ def describe_size(figures: Figures) -> str:
 
 
 def suspect(counts: Counts) -> Suspect | None:
+    if saved := counts["swapped_speaker_edits"]:
+        return swapped(f"{saved} differences of words")
     return (
         little_in_common(counts, counts["compared_tokens"])
         or incomplete(counts, "words", "words")

@@ -2,10 +2,15 @@
 
 from chatcompare.arrays import where
 from chatcompare.chat.diagnostics import quoted
+from chatcompare.compare.assignment import Costs, edits_if_under
 from chatcompare.compare.columns import Block
+from chatcompare.compare.options import Options
 from chatcompare.compare.results import UnpairableError
 from chatcompare.compare.sides import Side
-from chatcompare.compare.speakers import SpeakerPair, Speakers
+from chatcompare.compare.speakers import SpeakerPair, Speakers, candidates
+
+_MATCH = '[alignment] words = "matching" (--words matching) compares the words that are equal'
+_INFER = 'the speakers seem swapped, and speakers = "infer" (--speakers infer) pairs them by words'
 
 
 def identical_blocks(speakers: Speakers) -> list[list[Block]]:
@@ -16,20 +21,28 @@ def identical_blocks(speakers: Speakers) -> list[list[Block]]:
 
 
 def if_same_words(
-    left: Side, right: Side, speakers: Speakers | UnpairableError
+    left: Side, right: Side, file: int, speakers: Speakers | UnpairableError, options: Options
 ) -> Speakers | UnpairableError:
-    for pair in speakers.matched if isinstance(speakers, Speakers) else ():
+    if not isinstance(speakers, Speakers):
+        return speakers
+    for pair in speakers.matched:
         size = min(pair.sizes)
         unlike = where(
             (left.forms[pair.on_left][:size] != right.forms[pair.on_right][:size])
             | (left.places[pair.on_left][:size] != right.places[pair.on_right][:size])
         )
         if len(unlike) or size < max(pair.sizes):
-            return _mismatch(left, right, pair, int(unlike[0]) if len(unlike) else size)
+            is_swapped = speakers.is_paired_by_code(options) and edits_if_under(
+                Costs(left, right), [candidates(left, right, file)], [1]
+            ) == [0]
+            first = int(unlike[0]) if len(unlike) else size
+            return _mismatch(left, right, pair, first, _INFER if is_swapped else _MATCH)
     return speakers
 
 
-def _mismatch(left: Side, right: Side, pair: SpeakerPair, first: int) -> UnpairableError:
+def _mismatch(
+    left: Side, right: Side, pair: SpeakerPair, first: int, remedy: str
+) -> UnpairableError:
     facts: dict[str, object] = {"left_tokens": pair.sizes[0], "right_tokens": pair.sizes[1]}
     descriptions = []
     for name, side, span, code in (
@@ -47,7 +60,6 @@ def _mismatch(left: Side, right: Side, pair: SpeakerPair, first: int) -> Unpaira
     return UnpairableError(
         "token_identity_mismatch",
         "the words and their utterances must be the same, but "
-        f"{' and '.join(descriptions)}; "
-        '[alignment] words = "matching" (--words matching) compares the words that are equal',
+        f"{' and '.join(descriptions)}; {remedy}",
         **facts,
     )

@@ -27,6 +27,7 @@ class Matching:
         self._left, self._right = left, right
         matched = match_words(left.transcript, _verbatim(right.transcript), Scoring(), options)
         self.is_blind: list[bool] = matched.is_blind.tolist()
+        self.swapped_edits: list[int] = matched.saved_by_inferring().tolist()
         self.speakers = [
             Speakers(on_left, on_right, each.map, is_explicit=each.is_explicit)
             if isinstance(each, Speakers)

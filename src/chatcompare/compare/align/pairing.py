@@ -16,7 +16,8 @@ class WordPairs(Columns):
 
     For each column: `is_paired`; `right_last`, the right token in which the left word ends; and
     `shares`, whether the right begins, and ends, a word where the left does.
-    For each pair of files: `speakers`, `words` (how they were paired) and `is_blind`.
+    For each pair of files: `speakers`, `words` (how they were paired), `is_blind`, and the
+    `swapped_edits` that inferring the speakers would remove.
     """
 
     def __init__(self, left: Side, right: Side, options: AlignOptions) -> None:
@@ -35,14 +36,17 @@ class WordPairs(Columns):
             matching = Matching(left, right, options)
             self.speakers = self.speakers or list(matching.speakers)
         self.is_blind = [False] * len(self.words)
+        self.swapped_edits = [0] * len(self.words)
         blocks: list[list[Block]] = []
         for file, is_matching in enumerate(by_matching):
             if matching and is_matching:
                 self.speakers[file] = matching.speakers[file]
                 self.is_blind[file] = matching.is_blind[file]
+                self.swapped_edits[file] = matching.swapped_edits[file]
                 blocks += matching.blocks(self.speakers[file])
             else:
-                speakers = self.speakers[file] = if_same_words(left, right, self.speakers[file])
+                speakers = if_same_words(left, right, file, self.speakers[file], options)
+                self.speakers[file] = speakers
                 blocks += identical_blocks(speakers) if isinstance(speakers, Speakers) else []
         pairs = [each.scored if isinstance(each, Speakers) else [] for each in self.speakers]
         super().__init__((left, right), pairs, blocks)

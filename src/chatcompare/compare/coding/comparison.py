@@ -1,6 +1,5 @@
 """Compares two transcribers' work on each pair of files."""
 
-import numpy as np
 
 from chatcompare.arrays import Ints, as_rows, bounds_of, gaps, slices
 from chatcompare.chat.transcript import Transcript
@@ -66,8 +65,5 @@ def _saved_by_inferring(matched: MatchedWords, findings: Findings) -> Ints:
         gaps(bounds_of(findings.counts[name]).take(matched.first_pairs))
         for name in ("speaker_items", "speaker_agreements")
     )
-    saved, mostly_differ = np.zeros(len(items), np.intp), 2 * agreements < items
-    if mostly_differ.any():
-        for file, inferred in matched.edits_if_inferred().items():
-            saved[file] = matched.edits[file] - inferred
-    return saved * mostly_differ
+    mostly_differ = 2 * agreements < items
+    return matched.saved_by_inferring() * mostly_differ if mostly_differ.any() else 0 * items

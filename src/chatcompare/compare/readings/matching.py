@@ -99,8 +99,8 @@ class MatchedWords:
         has_both = (left != NOBODY) & (right != NOBODY) & ~alignment.is_wild
         return where(has_both & (partners.take(left) != right))
 
-    def edits_if_inferred(self) -> dict[int, int]:
-        """For the files in which ignoring the speakers' codes more than halves the edits."""
+    def saved_by_inferring(self) -> Ints:
+        """The edits that ignoring the speakers' codes removes, where that is over half of them."""
         files = [
             index
             for index in where(self.blind_edits < self.edits).tolist()
@@ -111,7 +111,10 @@ class MatchedWords:
             [candidates(*self.sides, index) for index in files],
             ((self.edits.take(files) + 1) // 2).tolist() if files else [],
         )
-        return {index: each for index, each in zip(files, found, strict=True) if each is not None}
+        saved = np.zeros(len(self.speakers), np.intp)
+        for file, inferred in zip(files, found, strict=True):
+            saved[file] = 0 if inferred is None else self.edits[file] - inferred
+        return saved
 
     def _is_paired_by_code(self, file: int) -> bool:
         speakers = self.speakers[file]

@@ -46,6 +46,7 @@ _AGREEING = {
     "nld": {"één": "een"},
 }
 _ORDINAL_ENDING = r"º|ª|°|e|er|re|ème|eme|de|ste"
+_ASCII_SIGNS = str.maketrans("％٪．٫，٬", "%%..,,")
 _FRACTIONS = {2: "half", 4: "quarter"}
 
 _AMOUNT = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+"
@@ -55,8 +56,10 @@ _PIECE = re.compile(rf"[$€£]?(?:{_AMOUNT})(?:%|(?:st|nd|rd|th|'?s)\b)?|[^\W\d
 
 @lru_cache(maxsize=1 << 14)
 def ways_to_say(word: str, language: str) -> list[str]:
-    if len(word) > _LONGEST or not re.search("[0-9]", word):
+    if len(word) > _LONGEST or not re.search(r"\d", word):
         return []
+    if not word.isascii():  # Such as Arabic and full-width digits.
+        word = re.sub(r"\d", lambda digit: str(int(digit[0])), word.translate(_ASCII_SIGNS))
     if language == "eng":
         ways = _english(word)
     elif language in MYRIADS:

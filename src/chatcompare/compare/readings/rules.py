@@ -61,7 +61,8 @@ _SPELLINGS = {
 }  # fmt: skip
 _USUAL_SPELLINGS = frozenset(_SPELLINGS.values())
 _INITIALS = re.compile(r"((?:[a-z]\.)+[a-z])\.?('?s)?")
-_STUTTER = re.compile(r"(?:([^\W\d_][^-]*)-(?=\1))+")
+# False starts, as in `h-h-how`. In `re-read` the same letters are a prefix.
+FALSE_STARTS = re.compile(r"(?!(?:re|pre|de|co|un)-[^-]*$)(?:([^\W\d_][^-]*)-(?=\1))+")
 _JOINED_LETTERS = re.compile(r"([a-z]{1,3})&([a-z]{1,3})")
 _SIGNS = {"&": " and ", "+": " plus ", "@": " at ", ".": " dot ", "/": " "}
 
@@ -86,7 +87,7 @@ def _spelling(word: str, language: str) -> list[str]:
         return []
     if initials := _INITIALS.fullmatch(word):
         return [initials[1].replace(".", joint) + (initials[2] or "") for joint in ("", " ")]
-    if stutter := _STUTTER.match(word):
+    if stutter := FALSE_STARTS.match(word):
         return [word[stutter.end() :], word.replace("-", " ")]
     if letters := _JOINED_LETTERS.fullmatch(word):
         first, second = letters.groups()

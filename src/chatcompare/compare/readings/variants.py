@@ -9,7 +9,7 @@ from chatcompare.chat.lexemes import Kind, Lexeme
 from chatcompare.chat.words import fold, read_word, three_letter_code
 from chatcompare.compare.readings.choices import MOST_READINGS
 from chatcompare.compare.readings.numbers import ways_to_say
-from chatcompare.compare.readings.rules import RULES, Rule
+from chatcompare.compare.readings.rules import FALSE_STARTS, RULES, Rule
 from chatcompare.compare.readings.scoring import Scoring
 from chatcompare.compare.readings.units import FIRST_UNSPACED_CHARACTER, is_unspaced
 
@@ -36,15 +36,21 @@ _MOST_STARTS = 8
 _NOISE = "(?i:h+|tk|tch|pt|mt|[aeum]?(?:h++[aei]++)++h+|(?:h++a++)++)"
 _WHOLE_NOISE = re.compile(_NOISE)
 _NOT_PLAIN = re.compile(rf"[(_+{FIRST_UNSPACED_CHARACTER}-\U0010ffff]")
+_HYPHEN_AND_RESTART = re.compile(r"(?i)^(\w).*-\1")
+# CHAT writes `l' eau` as two words, and everybody else as one.
+_ELIDING_LANGUAGES = frozenset({"fra", "ita", "cat"})
+_AFTER_ELISION = re.compile(r"(?i)(?<=[^\W\d_]')(?=[aeiouyhà-æè-ïò-öù-üœ])")
 _INHALATION = "∙"
 _LITERAL = "⟦"  # In such a word, no character is CHAT notation.
 
 
 def depends_on_context(text: str) -> bool:
-    """Whether a word may be a number, or a cut-off or a noise of conversation analysis."""
+    """Whether a word may be a number, an elision, or in conversation analysis's notation."""
     if text.isalpha():
         return _WHOLE_NOISE.fullmatch(text) is not None
-    return text.endswith("-") or _DIGIT.search(text) is not None
+    return text.endswith("-") or any(
+        each.search(text) for each in (_DIGIT, _AFTER_ELISION, _HYPHEN_AND_RESTART)
+    )
 
 
 def is_plain(lexeme: Lexeme) -> bool:
@@ -91,11 +97,13 @@ class Variants:
         if has_spelling and (letters := _CAPITALS.fullmatch(lexeme.text)):
             *first, last = list(letters[1].lower())
             wordings.append((*first, last + (letters[2] or "")))
+        if rule_language in _ELIDING_LANGUAGES and len(parts := _AFTER_ELISION.split(word)) > 1:
+            wordings.append(tuple(parts))
+        if context.is_ca and (stutter := FALSE_STARTS.match(word)):
+            finished: list[Wording] = [(word[stutter.end() :],)]
+            wordings += finished + _after_false_starts(stutter[0], finished)
         if stutter := _STUTTER.match(lexeme.written):
-            starts = tuple(filter(None, _folded(stutter[1], lexeme).split("-")))[:_MOST_STARTS]
-            wordings += [
-                starts[first:] + wording for wording in wordings for first in range(len(starts))
-            ]
+            wordings += _after_false_starts(_folded(stutter[1], lexeme), wordings)
         if "fillers" in self._scoring.normalize and lexeme.kind is Kind.FILLER:
             wordings.append(())
         return self._extended(wordings, language, rule_language)
@@ -119,6 +127,10 @@ class Variants:
             if len(parts := _parts(spelling, text, lexeme)) > 1:
                 wordings += [parts, *((joint.join(parts),) for joint in ("", "_", "-"))]
                 wordings += _partly_joined(parts)
+        if "(" in written and len(said := wordings[-1]) == 1:
+            # Others write `goin(g)` and `(be)cause` as `goin'` and `'cause`.
+            before, after = ("'" * (end in "()") for end in (written[0], written[-1]))
+            wordings.append((before + said[0] + after,))
         return wordings
 
     def _extended(
@@ -152,6 +164,12 @@ class Variants:
 
 def _folded(text: str, lexeme: Lexeme) -> str:
     return fold(text, lexeme.dotless_i)
+
+
+def _after_false_starts(written: str, wordings: list[Wording]) -> list[Wording]:
+    """Each wording after the last one, two or more of the starts in `b-b`."""
+    starts = tuple(filter(None, written.split("-")))[:_MOST_STARTS]
+    return [starts[first:] + wording for wording in wordings for first in range(len(starts))]
 
 
 def _partly_joined(parts: Wording) -> list[Wording]:

@@ -50,16 +50,14 @@ def speaker_counts(matched: MatchedWords, style: Style) -> list[dict[str, int]]:
 
 
 def file_counts(matched: MatchedWords) -> list[dict[str, int]]:
-    blind, saved = matched.blind, np.zeros(len(matched.speakers), np.intp)
-    for file, inferred in matched.edits_if_inferred().items():
-        saved[file] = matched.edits[file] - inferred
+    blind = matched.blind
     columns = gaps(blind.bounds)
     return _rows(
         {
             "speaker_blind_matches": columns - _per_span(blind, ~blind.is_equal),
             "speaker_blind_left_words": columns - _per_span(blind, blind.left.forms == NO_WORD),
             "speaker_blind_right_words": columns - _per_span(blind, blind.right.forms == NO_WORD),
-            "swapped_speaker_edits": saved,
+            "swapped_speaker_edits": matched.saved_by_inferring(),
         }
     )
 
