@@ -137,7 +137,11 @@ def _describe(model: type[BaseModel], problem: ErrorDetails) -> str:
     given = problem["input"]
     match problem["type"]:
         case "extra_forbidden":
-            return unknown_key(key, str(location[-1]), _keys_at(model, location[:-1]))
+            name, valid = str(location[-1]), _keys_at(model, location[:-1])
+            tables = [each for each in valid if name in _keys_at(model, [*location[:-1], each])]
+            if tables:
+                return f"unknown key {key!r}; it belongs in the table {' or '.join(tables)}"
+            return unknown_key(key, name, valid)
         case "missing":
             return f"the key {key!r} is missing; add it"
         case "value_error":

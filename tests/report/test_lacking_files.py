@@ -50,3 +50,21 @@ def test_a_gate_fails_unless_its_figure_charges_the_lack(tmp_path, mode, figure,
     outcome = compared(tmp_path, mode, "lazy", lacking, at_least={figure: 0})
     (gate,) = chatcompare.load_run(outcome.folder).report["gates"]
     assert gate["reason"] == (None if passes else "1 left file(s) are not in the figure: b.cha")
+
+
+@pytest.mark.parametrize(
+    ("mode", "figure", "value"),
+    [
+        ("transcribe", "wer_rate", 0.5),
+        ("morphotag", "tokenization_agreement_rate", 0.5),
+        ("align", "recall_20_ms_rate", 0.5),
+        ("diarize", "missed_rate", 0.5),
+        ("coding", "word_agreement_rate", 0.5),
+        ("measures", "right_files_without_words", 1),
+    ],
+)
+def test_an_empty_file_is_charged_under_a_speaker_map_too(tmp_path, mode, figure, value):
+    keys = {"speaker_map": {"CHI": "CHI"}, "alignment": {"words": "matching"}}
+    outcome = compared(tmp_path, mode, "lazy", EMPTY, **keys)
+    figures = chatcompare.load_run(outcome.folder).report["aggregate"]
+    assert (figures["included"], figures[figure]) == (2, value)

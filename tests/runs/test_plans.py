@@ -28,6 +28,7 @@ def pair(left, right=None, more=""):
             plan(top="exclusion_token = []"),
             "unknown key 'exclusion_token'; the nearest valid one is 'exclusion_tokens'",
         ),
+        (plan(top="collar_ms = 5"), "unknown key 'collar_ms'; it belongs in the table diarization"),
         (plan(left='runid = "x"'), "unknown key 'left.runid'; the nearest valid one is 'run_id'"),
         (plan(pair("a.cha", more="grop = 1")), "'pairs[0].grop'; the nearest valid one is 'group'"),
         (plan().replace('output = "out"', ""), "the key 'output' is missing"),

@@ -203,7 +203,8 @@ def _as_given(left: FileSide, right: FileSide, options: Options) -> Speakers | U
         if options.skip_absent_speakers and is_absent:
             continue
         for name, file, code in zip(("left", "right"), (left, right), codes, strict=True):
-            if code not in file.spans and code not in file.headers.participants:
+            # An empty recording has no speakers to name, and its lack of words must be charged.
+            if file.spans and code not in file.spans and code not in file.headers.participants:
                 return UnpairableError(
                     "invalid_speaker_map",
                     f"speaker_map names {code}, but the speakers of the {name} file are: "

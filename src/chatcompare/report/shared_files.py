@@ -129,7 +129,8 @@ def _match(runs: Sequence[ComparisonFolder], side: str) -> SharedFiles:
             if reason not in ("", _HELD_OUT) and not all(reasons):
                 lacking.append(name)
     if not shared.names:
-        raise _refusal(runs, "no pair is compared and included in all of them")
+        why = "".join(" ({shared_artifact}: {reason})".format_map(x) for x in shared.left_out[:1])
+        raise _refusal(runs, f"no pair is compared and included in all of them{why}")
     return shared
 
 
