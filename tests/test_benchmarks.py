@@ -98,6 +98,7 @@ def profile(files):
     return figures, 1 - len(lines) / lines.total(), len(words)
 
 
+@pytest.mark.slow
 @needs_shared
 @pytest.mark.parametrize(
     ("kind", "folder"),
@@ -179,6 +180,7 @@ def test_a_second_timing_keeps_the_words_and_moves_the_times(tmp_path):
     assert 10 < totals["mean_delta_ms"] < 225
 
 
+@pytest.mark.slow
 def test_a_quick_run_prints_and_saves_its_figures(tmp_path):
     saved = tmp_path / "figures.json"
     options = ["--quick", "--only", "utr", "--work", tmp_path, "--json", saved]
@@ -196,6 +198,7 @@ def test_a_failed_case_is_shown_and_fails_the_command(tmp_path):
     assert "FAILED" in done.stdout and "has no transcripts" in done.stdout
 
 
+@pytest.mark.slow
 def test_generated_evidence_is_reproduced_and_generated_fixtures_pass(tmp_path):
     cases = ["--only", "utseg-replay, command line, 700", "--only", "fixtures, command line, many"]
     done = run("benchmarks", "features", "--quick", *cases, "--work", tmp_path, cwd=PROJECT)

@@ -69,6 +69,7 @@ def complete_staged_fixtures(folder):
         manifest.write_text(json.dumps(described))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page",
     [

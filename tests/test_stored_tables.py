@@ -78,6 +78,7 @@ def test_parts_of_tables_that_were_packed_apart_join_again(first, second, cut):
     assert cells_of(joined) == cells_of(tables.from_rows(SCHEMA, [*first, {}, *second]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [0, 32_767, 32_768, 32_769, 70_000])
 def test_a_table_may_have_any_number_of_distinct_texts(count):
     words = list(map(str, range(count)))

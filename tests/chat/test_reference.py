@@ -48,6 +48,7 @@ def test_invalid_files_are_refused_only_if_their_words_cannot_be_known():
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "corpus",
     ["bangor-miami", "bangor-siarad", "brown-eve", "cabnc", "enni-ud", "hkcancor", "yip-matthews"],

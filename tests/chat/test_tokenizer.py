@@ -25,6 +25,7 @@ texts = st.lists(tokens | st.sampled_from([b" ", b"\t", b"\n\t", b"\r", b"\f"]),
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", [4, 8, None])
 @given(st.lists(texts, max_size=5))
 def test_the_cache_changes_nothing_even_when_every_slot_is_contested(monkeypatch, words, texts):

@@ -158,6 +158,7 @@ def test_valid_reference_files_survive_with_every_character():
         assert visible(write_document(original)) == visible(path.read_text("utf-8-sig")), path
 
 
+@pytest.mark.slow
 @needs_shared
 @pytest.mark.parametrize("folder", ["chat-reference/invalid", "corpora"])
 def test_every_readable_file_survives(folder):

@@ -16,6 +16,7 @@ def timed(*times, speaker="CHI"):
 bullets = st.tuples(st.integers(0, 300), st.integers(0, 300)).map(sorted)
 
 
+@pytest.mark.slow
 @given(st.lists(st.tuples(bullets, bullets), min_size=1, max_size=45))
 def test_distributions_follow_their_definitions(compare, pairs):
     left, right = zip(*pairs, strict=True)

@@ -17,6 +17,7 @@ def transcript(body, language):
     return chat(*lines, languages=language)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_case(case, tmp_path, monkeypatch):
     language, mode = case.get("language", "eng"), case.get("mode", "transcribe")

@@ -52,6 +52,7 @@ NOTATION = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("left", "right"), NOTATION)
 def test_notation_is_no_difference(compared, left, right):
     assert compared(left, right)[1] == compared(right, left)[1] == []
@@ -107,6 +108,7 @@ DIFFERENCES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("left", "right", "expected"), DIFFERENCES)
 def test_a_difference_is_found_from_either_side(compared, left, right, expected):
     assert sorted(compared(left, right)[1]) == sorted(expected)

@@ -73,6 +73,7 @@ def records(contents, mode, keys):
     return decoded
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", MODES.values(), ids=MODES)
 @settings(max_examples=80)
 @given(st.lists(pairs(), min_size=2, max_size=5), st.sampled_from(OPTIONS))

@@ -4,6 +4,7 @@ import random
 import resource
 from pathlib import Path
 
+import pytest
 import support
 from support import chat, read_csv, read_json, write_files
 
@@ -65,6 +66,7 @@ def test_chinese_is_not_scored_on_its_segmentation(compare):
     assert compare(*sides, transcription={"unit": "word"})["totals"]["wer_rate"] == 3 / 4
 
 
+@pytest.mark.slow
 def test_one_long_speaker_is_aligned_in_ordinary_memory(tmp_path):
     left = [f"w{number}" for number in random.Random(1).choices(range(3000), k=140_000)]
     right = [word if index % 100 else f"new{index}" for index, word in enumerate(left)]

@@ -111,6 +111,7 @@ def test_a_changed_word_is_paired_within_its_own_utterance(compare):
 utterances = st.lists(st.sampled_from("abcd"), min_size=1, max_size=5).map(" ".join)
 
 
+@pytest.mark.slow
 @given(st.lists(utterances, max_size=8), utterances, st.integers(0, 8))
 def test_an_inserted_utterance_affects_only_its_own_tokens(compare, texts, extra, place):
     left = [line for text in texts for line in tagged(text)]
@@ -119,6 +120,7 @@ def test_an_inserted_utterance_affects_only_its_own_tokens(compare, texts, extra
     assert found == [(None, word, "tokenization") for word in extra.split()]
 
 
+@pytest.mark.slow
 @given(st.lists(utterances, max_size=6), st.lists(utterances, max_size=6))
 def test_every_token_has_one_row_in_order(compare, left, right):
     sides = [[line for text in texts for line in tagged(text)] for texts in (left, right)]

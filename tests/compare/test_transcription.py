@@ -23,6 +23,7 @@ def longest_common_subsequence(left, right):
     return row[-1]
 
 
+@pytest.mark.slow
 @given(sentences.filter(bool), sentences)
 def test_counts_equal_jiwers_and_the_definitions(compare, left, right):
     result = compare(said(left), said(right, per_line=5))

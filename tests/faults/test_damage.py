@@ -40,6 +40,7 @@ def delete(path, other):
 DAMAGES = [truncate, empty, alter, extend, swap, delete]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("damage", DAMAGES)
 def test_each_file_of_an_output(tmp_path, damage):
     study = Study(write_runs(tmp_path, ["a.cha", "b.cha"]))
@@ -58,6 +59,7 @@ def test_each_file_of_an_output(tmp_path, damage):
         assert study.compare().computed == 0, path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["cache", "cache/seals", "runs", "latest", "latest/align/pairs"])
 def test_a_deleted_folder(study, name):
     study.compare()
@@ -66,6 +68,7 @@ def test_a_deleted_folder(study, name):
     assert published(study.output) == study.undisturbed()
 
 
+@pytest.mark.slow
 def test_every_damage_at_once(study, driver):
     study.driver = driver
     write_runs(study.folder, ["spare.cha"])  # So that one record stays sound, and must be reused.
@@ -89,6 +92,7 @@ def test_a_damaged_file_is_not_shared_with_the_next_run_folder(study):
     assert study.undisturbed().items() <= published(study.output).items()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("damage", DAMAGES)
 def test_a_damaged_record_does_not_reach_the_next_run_folder(study, damage):
     study.compare()

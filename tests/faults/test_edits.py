@@ -45,6 +45,7 @@ def file_system(request, monkeypatch):
         monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", refuse(errno.ENOLCK))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("save", [in_place, as_excel_saves])
 @pytest.mark.parametrize("then", ["nothing", "a pair changes", "the cache is deleted"])
 def test_an_edited_table_is_kept_and_told(study, file_system, save, then):

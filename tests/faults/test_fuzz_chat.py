@@ -12,6 +12,8 @@ from support import PROJECT, chat, read_csv, write_files
 import chatcompare
 from chatcompare.compare.results import UnpairableError
 
+pytestmark = pytest.mark.slow
+
 MODES = ("transcribe", "morphotag", "align")
 TIER_WARNINGS = ("mor_", "gra_", "wor_", "repeated_tier")
 RICH = chat(

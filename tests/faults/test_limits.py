@@ -65,6 +65,7 @@ def crowd(speakers):
     return chat(*(f"*S{number}:\tyes word{number // 2} ." for number in range(speakers)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "limit", "words", "refusal"),
     [
@@ -93,6 +94,7 @@ def test_at_a_limit_and_past_it(tmp_path, make, limit, words, refusal):
         capped(is_refused, seconds=3, megabytes=200)
 
 
+@pytest.mark.slow
 def test_a_file_at_the_limit_and_past_it(tmp_path):
     small = chat("*CHI:\tfirst .", "*CHI:\tlast .")
     write_files(tmp_path, {"left/a.cha": small, "right/a.cha": small})
@@ -166,6 +168,7 @@ REPEATED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lines", "unit"),
     [(lines, unit) for lines, units in REPEATED.items() for unit in units],

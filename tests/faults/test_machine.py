@@ -9,6 +9,8 @@ import pytest
 from faults.study import PAIRS, Study, published, write_runs
 from support import read_json
 
+pytestmark = pytest.mark.slow
+
 # Root obeys permissions only once it has given up its capabilities.
 AS_A_USER = ("setpriv", "--bounding-set=-all", "--inh-caps=-all") if os.geteuid() == 0 else ()
 IN_PRIVATE = ("unshare", "--map-root-user", "--mount")

@@ -28,6 +28,7 @@ NAMES = [
 ]
 
 
+@pytest.mark.slow
 def test_names_of_files(tmp_path, driver):
     names = [path for name in NAMES for path in (f"{name}.cha", f"{name}/a.cha")]
     study = Study(write_runs(tmp_path, names), driver)
@@ -40,6 +41,7 @@ def test_names_of_files(tmp_path, driver):
     assert "<!--<script>" not in (study.latest / "report.html").read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "names",
     [("-l {x} it's", '=r "q", é漢', "-o {y} $HOME #1: [a]*"), ("a\nb", NOT_UTF8, f"o\n{NOT_UTF8}")],

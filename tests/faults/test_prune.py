@@ -123,6 +123,7 @@ def test_what_a_killed_run_left_is_freed_in_time(study, prune):
     assert not any(path.exists() for path in left)
 
 
+@pytest.mark.slow
 def test_a_kill_before_each_change_loses_nothing(study, history, prune):
     (history[0] / "notes.txt").write_text("mine")
     before = shutil.copytree(study.output, study.folder / "before", symlinks=True)
@@ -142,6 +143,7 @@ def test_a_kill_before_each_change_loses_nothing(study, history, prune):
     assert nth > 30
 
 
+@pytest.mark.slow
 def test_a_job_that_is_computing_keeps_its_records(study, history, prune, driver):
     study.driver = driver
     shutil.copyfile(study.right / "2.cha", study.left / "2.cha")
@@ -155,6 +157,7 @@ def test_a_job_that_is_computing_keeps_its_records(study, history, prune, driver
 PRUNE = [sys.executable, "-m", "chatcompare", "prune", "out"]
 
 
+@pytest.mark.slow
 def test_a_job_that_is_writing_its_run_folder_is_left_alone(study, history, prune):
     shutil.copyfile(study.right / "2.cha", study.left / "2.cha")
     with study.held(WRITING_THE_DRAFT) as running:
@@ -164,6 +167,7 @@ def test_a_job_that_is_writing_its_run_folder_is_left_alone(study, history, prun
     assert list(study.output.glob("runs/*")) == [study.latest_run()]
 
 
+@pytest.mark.slow
 def test_a_job_that_wants_a_doomed_folder_waits_and_makes_it_again(study):
     study.compare()
     with study.held(r"^os\.rename .*/runs/", command=[*PRUNE, "--keep=0"]) as pruning:

@@ -16,6 +16,8 @@ from faults.study import (
 )
 from support import plan, write_files
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("moment", [STORING_A_RECORD, WRITING_THE_DRAFT, REVEALING])
 def test_a_second_run_overtakes_the_first(study, moment):
@@ -29,7 +31,6 @@ def test_a_second_run_overtakes_the_first(study, moment):
     assert not list(study.output.glob("cache/scratch/*"))
 
 
-@pytest.mark.slow
 def test_a_second_workflow_waits_for_the_first(study):
     study.driver = "snakemake"
     with study.held(WRITING_THE_DRAFT) as first:
@@ -40,7 +41,6 @@ def test_a_second_workflow_waits_for_the_first(study):
     assert published(study.output) == study.undisturbed()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("change", ["edited", "folder swapped"])
 def test_a_change_during_hashing_that_is_undone_leaves_no_stale_result(study, change):
     study.driver = "snakemake"
@@ -61,7 +61,6 @@ def test_a_change_during_hashing_that_is_undone_leaves_no_stale_result(study, ch
     assert study.undisturbed().items() <= published(study.output).items()
 
 
-@pytest.mark.slow
 def test_a_plan_that_changes_between_jobs_is_refused(study):
     write_files(study.folder, {"plan.toml": plan()})
     command = [*Study(study.folder, "snakemake").command[:-4], "plan=plan.toml"]

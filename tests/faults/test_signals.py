@@ -21,6 +21,8 @@ from faults.study import (
 )
 from support import contents
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("start", ["cold", "one pair edited"])
 def test_a_kill_before_each_change_to_the_disk(tmp_path, start):

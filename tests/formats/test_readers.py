@@ -233,6 +233,7 @@ def test_a_bad_file_is_refused_with_its_place(tmp_path, name, content, message):
         convert(tmp_path, name, content)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_damaged_file_is_refused_or_gives_clean_chat(tmp_path, name):
     rng = random.Random(name)

@@ -50,6 +50,7 @@ def study(tmp_path):
     return write_files(tmp_path, FILES)
 
 
+@pytest.mark.slow
 def test_the_four_files_without_an_eval_set(study):
     done = evaluate(study)
     assert (done.returncode, done.stdout) == (
@@ -86,6 +87,7 @@ def test_gates_pass_at_their_limits(tmp_path):
     assert library.evaluate_l2(tmp_path / "tagged", tmp_path / "out", strict=True).exit_code == 1
 
 
+@pytest.mark.slow
 def test_losses_are_listed_and_the_rest_is_reported(study):
     entries = (
         ("/old/x/01.cha", "one"),
@@ -104,6 +106,7 @@ def test_losses_are_listed_and_the_rest_is_reported(study):
     ] == [("one", "2"), ("two", "1")]
 
 
+@pytest.mark.slow
 def test_an_absent_file_is_listed_though_others_have_its_name(study):
     entries = ("z/01.cha", "absent"), ("x/01.cha", "one"), ("y/01.cha", "two")
     write_files(study, {"set.jsonl": eval_set(*entries)})
@@ -141,6 +144,7 @@ def test_a_bad_eval_set_is_an_error_naming_the_line(study, text, message):
     assert not (study / "out").exists()
 
 
+@pytest.mark.slow
 def test_only_an_edited_file_is_analysed_again(study):
     def run():
         config = {
@@ -182,6 +186,7 @@ def test_only_an_edited_file_is_analysed_again(study):
     assert {name: (study / "l2-report" / name).read_bytes() for name in REPORTS} == published
 
 
+@pytest.mark.slow
 def test_users_text_stays_text(study):
     write_files(study, {"set.jsonl": eval_set(("x/01.cha", "=a|<b>*"))})
     evaluate(study, "--eval-set", "set.jsonl")

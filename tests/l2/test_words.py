@@ -51,6 +51,7 @@ NOISE = [
 ]
 
 
+@pytest.mark.slow
 @given(st.lists(st.tuples(st.integers(0, len(ITEMS)), st.sampled_from(NOISE)), max_size=8))
 def test_retraces_fillers_and_fragments_change_no_row(insertions):
     items = list(ITEMS)

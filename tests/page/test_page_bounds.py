@@ -59,6 +59,7 @@ def test_the_page_is_the_same_wherever_it_is_made(run, compare):
     assert (run / "report.html").read_bytes() == (elsewhere / "report.html").read_bytes()
 
 
+@pytest.mark.slow
 def test_a_huge_run_stays_small_and_says_what_it_lacks(run, visit, tmp_path):
     report = json.loads((run / "report.json").read_text())
     outcome = msgspec.json.encode(report.pop("pairs")[0]["outcome"])
@@ -140,6 +141,7 @@ def test_a_huge_l2_run_stays_small():
     assert len(set(shown)) == len(shown) > 500
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "damage",
     [

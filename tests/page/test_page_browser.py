@@ -13,6 +13,8 @@ from chatcompare.cli import main
 from chatcompare.compare.modes import MODES
 from chatcompare.report.values import format_value
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = "</script><!--<img src=x onerror=alert(1)>"
 HOSTILE_NAME = "it's </script><img src=x onerror=alert(1)> $HOME.cha"
 LONG = "*MOT:\t" + "one two three four five six seven eight nine ten " * 4 + "."

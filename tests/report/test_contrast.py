@@ -47,6 +47,7 @@ def test_the_paired_interval_agrees_with_scipy(tmp_path, compared):
     assert wer["interval"] == pytest.approx(peer, abs=0.06 * (peer.high - peer.low))
 
 
+@pytest.mark.slow
 def test_the_pairs_that_moved_most_come_first(compared):
     runs = compared("old", "review"), compared("new", "review")
     result = json.loads(chatcompare("contrast", *runs, "--json").stdout)
@@ -71,6 +72,7 @@ def test_a_pair_that_one_comparison_lacks_is_left_out_of_both(compared):
     assert (result["pairs"], result["figures"]["wer_rate"]["a"]) == (2, 6 / 82)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("sides", "keys", "reason"),
     [

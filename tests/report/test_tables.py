@@ -124,6 +124,7 @@ def test_breakdowns_repeat_the_report(tmp_path):
         assert [rate, *interval] == [figures["wer_rate"], *(figures["wer_interval"] or [None] * 2)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mode", "types"),
     [
@@ -161,6 +162,7 @@ def test_text_survives_csv_whatever_it_looks_like(tmp_path):
         assert set(summary["left_artifact"]) == {name}
 
 
+@pytest.mark.slow
 def test_a_folder_that_is_no_run_is_refused(tmp_path):
     example(tmp_path, "align")
     for command in (

@@ -19,6 +19,8 @@ from support import (
 
 from chatcompare.compare.modes import MODES as REGISTRY
 
+pytestmark = pytest.mark.slow
+
 MODES = ("transcribe", "morphotag", "align")
 
 

@@ -4,6 +4,8 @@ import pytest
 from blake3 import blake3
 from support import chatcompare, plan, read_json, two_runs, write_files
 
+pytestmark = pytest.mark.slow
+
 MACHINE = ("machine", "--implementation", "äsr", "--command", "transcribe", "--build", "v1")
 HUMAN = ("human", "--protocol", "review", "--cohort", "first")
 

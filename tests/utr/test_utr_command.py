@@ -26,6 +26,7 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
+@pytest.mark.slow
 def test_a_run_writes_the_report_and_nothing_else(folder):
     done = chatcompare(*COMMAND, "--output", "out.json")
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")

@@ -85,6 +85,7 @@ def test_the_whole_report():
     assert result.report.decode() == json.dumps(expected, indent=2, ensure_ascii=False) + "\n"
 
 
+@pytest.mark.slow
 @given(
     st.recursive(
         st.none() | st.integers(0, 2**64) | st.floats(0, 1) | st.text(),

@@ -22,6 +22,8 @@ from chatcompare.evaluate.utseg.asr.utterances import draft_utterances
 from chatcompare.evaluate.utseg.post_chat import collect_requests, split_document
 from chatcompare.evaluate.utseg.reading import read_input_chat
 
+pytestmark = pytest.mark.slow
+
 # Each main-tier item, with what it shows on %wor.
 CONTENT = {
     **{word: word for word in ("kite", "Río", "貓", "we", ",", "‡")},

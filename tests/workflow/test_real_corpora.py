@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from support import SHARED, needs_shared, read_json, snakemake, write_files
 
 pytestmark = needs_shared
@@ -20,6 +21,7 @@ def aggregates(folder, left, right, modes="transcribe", exit_code=0, **config):
     ]
 
 
+@pytest.mark.slow
 def test_two_taggings_of_the_same_words(tmp_path):
     words, tags = aggregates(
         tmp_path, "enni-ud/with-wor", "enni-ud/without-wor", "transcribe,morphotag"
@@ -30,6 +32,7 @@ def test_two_taggings_of_the_same_words(tmp_path):
     assert tags["top_pos_confusions"][0]["left"] == "aux~part"
 
 
+@pytest.mark.slow
 def test_known_shifts_are_measured_exactly(tmp_path):
     def shifted(bullet):
         return b"\x15%d_%d\x15" % (int(bullet[1]) + 15, int(bullet[2]) + 40)
@@ -49,6 +52,7 @@ def test_known_shifts_are_measured_exactly(tmp_path):
     assert times["left_timing_states"] == times["right_timing_states"]
 
 
+@pytest.mark.slow
 def test_legacy_releases_pair_by_pid(tmp_path):
     words, tags = aggregates(
         tmp_path, "brown-eve/2017", "brown-eve/2019", "transcribe,morphotag", match="pid"
@@ -60,11 +64,13 @@ def test_legacy_releases_pair_by_pid(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_notation_is_not_disagreement(tmp_path):
     (words,) = aggregates(tmp_path, "bangor-siarad/alpha", "bangor-siarad/edition2")
     assert 0.01 < words["wer_rate"] < 0.018
 
 
+@pytest.mark.slow
 def test_partial_drafts_are_pointed_out(tmp_path):
     (words,) = aggregates(tmp_path, "bangor-miami/alpha", "bangor-miami/beta", exit_code=2)
     assert [each["left_artifact"] for each in words["suspect_pairs"]] == [

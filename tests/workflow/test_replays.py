@@ -3,7 +3,10 @@
 import json
 import shutil
 
+import pytest
 from support import PROJECT, chatcompare, counts, read_csv, snakemake
+
+pytestmark = pytest.mark.slow
 
 EXAMPLES = PROJECT / "config" / "examples"
 
