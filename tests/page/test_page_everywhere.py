@@ -31,6 +31,9 @@ RUNS = [*MODES, *(pytest.param(name, marks=needs_shared) for name in ("cabnc", "
 FAULTY_TEXT = re.compile(r".*(?:NaN|\bnull\b|(?<!is )(?<!are )undefined|\[object|need a browser).*")
 
 MISPLACED = Path(__file__).with_name("misplaced.js").read_text("utf-8")
+MIDDLE = """arguments[0].scrollIntoView({ block: "center" });
+const { x, y, width, height } = arguments[0].getBoundingClientRect();
+return [x + width / 2, y + height / 2].map(Math.round);"""
 EXAMPLE_LINKS = 'a[href^="#examples="]'
 
 
@@ -169,15 +172,21 @@ def test_firefox_shows_every_view(report, firefox):
     def find(selector):
         return firefox.find_element("css selector", selector)
 
+    def click(selector):
+        """With the mouse, as Marionette's own click cannot find the middle of an SVG link."""
+        x, y = firefox.execute_script(MIDDLE, [find(selector)])
+        mouse = firefox.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
+        mouse.pointer_move(x, y, origin="viewport").click().perform()
+
     def check(view):
         assert FAULTY_TEXT.findall(find(view).get_property("innerText")) == []
         assert firefox.execute_script(MISPLACED) == []
 
     firefox.navigate(report.as_uri())
     check("#overview")
-    find(f"{EXAMPLE_LINKS}:not(details *)").click()
+    click(f"{EXAMPLE_LINKS}:not(details *)")
     check("#examples")
-    find("#examples .link a").click()
+    click("#examples .link a")
     check("#pair")
     assert find("#pair .current").is_displayed()
 
