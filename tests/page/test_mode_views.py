@@ -59,3 +59,12 @@ def test_a_side_that_lacks_what_is_needed_is_explained(compare, visit, mode, rea
     folder = compare(mode, {"a.cha": left}, {"a.cha": right})
     for page in (visit(folder / "report.html"), pair_page(visit, folder, "a.cha")):
         assert reason in page.inner_text("body")
+
+
+def test_a_pair_with_nothing_to_compare_is_listed_as_left_out(compare, visit):
+    timed, untimed = chat("*CHI:\thello . •0_900•"), chat("*CHI:\thello .")
+    left, right = {"a.cha": timed, "b.cha": timed}, {"a.cha": timed, "b.cha": untimed}
+    page = visit(compare("diarize", left, right) / "report.html")
+    name, kind, why = page.locator("#left-out td").all_text_contents()
+    assert (name, kind) == ("b.cha", "nothing to compare")
+    assert "have no time bullets" in why

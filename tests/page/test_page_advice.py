@@ -40,7 +40,7 @@ def test_pasted_advice_changes_the_figure(case, visit, tmp_path, monkeypatch):
     main([*command, "--output=first"])
     assert pooled("first") == before
     page = visit(tmp_path / f"first/latest/{mode}/report.html")
-    flag, entry, lines = texts(page, f"{where} pre")
+    flag, key, entry, lines = texts(page, f"{where} pre")
 
     assert main([*command, "--output=flag", *shlex.split(flag)]) == 0
     at_top = "top" in texts(page, f"{where} .plan p")[0]
@@ -52,4 +52,7 @@ def test_pasted_advice_changes_the_figure(case, visit, tmp_path, monkeypatch):
     write_files(tmp_path, {"config.yaml": start + entry})
     done = snakemake(tmp_path, "compare_runs", "--configfile", "config.yaml", cores=1)
     assert done.returncode == 0, done.stderr
-    assert list(map(pooled, ("flag", "out", "entry"))) == [after] * 3
+    keys = "left=left", "right=right", f"modes={mode}", "output=key", *shlex.split(key)
+    done = snakemake(tmp_path, "compare_runs", "--config", *keys, cores=1)
+    assert done.returncode == 0, done.stderr
+    assert list(map(pooled, ("flag", "out", "entry", "key"))) == [after] * 4

@@ -115,7 +115,7 @@ def test_a_huge_run_stays_small_and_says_what_it_lacks(run, visit, tmp_path):
     page.locator("#pairs table a").first.click()
     page.wait_for_selector("#pair")
     command = page.locator("#pair .notice pre").last.text_content()
-    assert command == f"chatcompare review . '{entries[-1].left}'"
+    assert command == f'chatcompare review . "{entries[-1].left}"'
 
 
 def test_the_page_of_a_huge_pair_stays_small(run, tmp_path):

@@ -110,7 +110,7 @@ def test_the_keyboard_reaches_a_bar_and_a_span(timed, visit):
     page.locator("#examples .span").first.press("ArrowRight")
     assert texts(page, ".span:focus text") == ["high"]
     with page.expect_file_chooser():
-        page.keyboard.press("Enter")
+        page.locator(".span:focus").press("Enter")
 
 
 def test_a_picked_recording_plays_either_span_of_a_word(timed, recording, visit):

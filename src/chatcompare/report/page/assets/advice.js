@@ -9,24 +9,27 @@ const settingText = (text) =>
   );
 
 /** Each form is its text and where that goes. A form with no text is not offered. */
-function adviceForms({ flag, config, plan }) {
+function adviceForms({ flag, key, config, plan }) {
   const form = (name, title, [text, place]) =>
     text && el("div", { class: name }, el("b", {}, title), muted(place), copyable(text));
   return el(
     "div",
     { class: "columns advice" },
-    form("flag", "If you gave two folders", flag),
+    form("flag", "If you gave --left and --right", flag),
+    form("key", "If you gave Snakemake --config left=… right=…", key),
     form("config", "If you gave a config entry", config),
     form("plan", "If you gave a plan", plan),
   );
 }
 
+const AFTER_CONFIG = "Add after right=….";
 const IN_CONFIG = "Add to the end of an entry that has left and right.";
 
 function settingAdvice({ table, key, value }) {
   const text = settingText(value);
   return adviceForms({
     flag: [`--${key} ${shellQuoted(value)}`, "Add to the command."],
+    key: [shellQuoted(table ? `${table}={${key}: ${value}}` : `${key}=${value}`), AFTER_CONFIG],
     config: [
       table ? `    ${table}:\n      ${key}: ${text}\n` : `    ${key}: ${text}\n`,
       `${IN_CONFIG} If it has ${table ?? key} already, change that.`,
@@ -45,10 +48,12 @@ function holdOutAdvice(held) {
   const flag = ([left, reason]) => `--hold-out=${shellQuoted(`${left}=${reason}`)}`;
   const entry = ([left, reason]) =>
     `      - left: ${settingText(left)}\n        reason: ${settingText(reason)}\n`;
+  const inline = ([left, reason]) => `{left: ${settingText(left)}, reason: ${settingText(reason)}}`;
   const table = ([left, reason]) =>
     `[[held_out]]\nleft = ${settingText(left)}\nreason = ${settingText(reason)}\n`;
   return adviceForms({
     flag: [hasFlag && each(flag, " "), "Add to the command."],
+    key: [shellQuoted(`held_out=[${each(inline, ", ")}]`), AFTER_CONFIG],
     config: [
       `    held_out:\n${each(entry)}`,
       `${IN_CONFIG} If it has held_out already, add the items to that.`,

@@ -78,9 +78,12 @@ function stop() {
 async function play(pair, start, end) {
   const file = recordingOf(pair);
   if (!file) {
-    AUDIO_STATUS.replaceChildren("Pick the recording of ", own(pair.media?.[0] ?? pair.left), ".");
     const retry = () => recordingOf(pair) && play(pair, start, end);
-    return recordingPicker(pair, retry, { multiple: true }).click();
+    const picker = recordingPicker(pair, retry, { multiple: true });
+    const name = own(pair.media?.[0] ?? pair.left);
+    // A browser may discard a picker that is not in the page while its dialog is open.
+    AUDIO_STATUS.replaceChildren("Pick the recording of ", name, ".", picker);
+    return picker.click();
   }
   stop();
   if (playing?.file !== file) {

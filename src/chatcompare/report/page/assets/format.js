@@ -36,5 +36,8 @@ function mediaTime(ms) {
 
 const mediaSpan = (start, end) => `${mediaTime(start)}–${mediaTime(end)}`;
 
-const shellQuoted = (text) =>
-  /^[\w./+,:@-]+$/.test(text) ? text : `'${text.replaceAll("'", `'"'"'`)}'`;
+/** Double quotes where they are safe, as the shells of Windows take those too. */
+function shellQuoted(text) {
+  if (/^[\w./+,:@=-]+$/.test(text)) return text;
+  return /["$`\\!]/.test(text) ? `'${text.replaceAll("'", `'"'"'`)}'` : `"${text}"`;
+}
