@@ -36,16 +36,25 @@ class Numbering[Key: Hashable]:
 
     def __init__(self) -> None:
         self.values: list[Key] = []
-        self._numbers: dict[Key, int] = {}
+        self._numbers = _Numbers(self.values)
 
     def number(self, value: Key) -> int:
-        number = self._numbers.setdefault(value, len(self.values))
-        if number == len(self.values):
-            self.values.append(value)
-        return number
+        return self._numbers[value]
 
     def numbers(self, values: Iterable[Key]) -> list[int]:
-        return list(map(self.number, values))
+        return list(map(self._numbers.__getitem__, values))
+
+
+class _Numbers[Key: Hashable](dict[Key, int]):
+    """A value that has been seen costs no Python call."""
+
+    def __init__(self, values: list[Key]) -> None:
+        self._values = values
+
+    def __missing__(self, value: Key) -> int:
+        self._values.append(value)
+        number = self[value] = len(self)
+        return number
 
 
 def look_up(table: array[int], indices: Ints) -> Ints:

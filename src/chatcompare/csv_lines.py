@@ -110,7 +110,10 @@ def _escaped(values: pa.Array) -> pa.Array:
     data = np.frombuffer(buffer, np.uint8)[: offsets[-1]]
     suspect: Bools = gaps(offsets) > 0
     suspect[suspect] = _MAY_BEGIN_FORMULA.take(data.take(offsets[:-1][suspect]))
-    found = np.concatenate([where(data[offsets[0] :] == byte) for byte in _NEED_QUOTES])
+    is_special = np.zeros(len(data), np.bool_)
+    for byte in _NEED_QUOTES:
+        is_special |= data == byte
+    found = where(is_special[offsets[0] :])
     needs_quotes = np.zeros(len(values), np.bool_)
     needs_quotes[offsets.searchsorted(found + offsets[0], "right") - 1] = True
     if suspect.any():

@@ -1,6 +1,7 @@
 """Tables as CSV and Parquet files, written and read a block at a time."""
 
 import csv
+from base64 import b64encode
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ from chatcompare.files import naming_failures, open_for_writing
 from chatcompare.schemas import Cell, Label, Schema
 from chatcompare.tables import LABEL_TYPE, Table, arrow_schema, as_labels, from_rows
 
-_ROWS_AT_ONCE = 20_000
+_ROWS_AT_ONCE = 4000
 _BLOCK_BYTES = 1 << 23
 
 Write = Callable[[Table], None]
@@ -44,7 +45,8 @@ def write_csv(path: str, schema: Schema, rows: Iterable[Mapping[str, Cell]]) -> 
 def writing_parquet(path: str, schema: Schema) -> Iterator[Write]:
     import pyarrow.parquet
 
-    typed = arrow_schema(schema)
+    # Text is written twice as fast from dictionaries. The stored schema says how to read it back.
+    typed = arrow_schema({name: Label if kind is str else kind for name, kind in schema.items()})
     whole_numbers = [name for name, kind in schema.items() if kind is int]
     with open(path, "wb") as file:
         with naming_failures(path):
@@ -55,14 +57,14 @@ def writing_parquet(path: str, schema: Schema) -> Iterator[Write]:
                 use_dictionary=[name for name in schema if name not in whole_numbers],
                 column_encoding=dict.fromkeys(whole_numbers, "DELTA_BINARY_PACKED"),
                 write_statistics=False,
+                store_schema=False,
             )
+        writer.add_key_value_metadata({"ARROW:schema": b64encode(arrow_schema(schema).serialize())})
 
         def write(table: Table) -> None:
             columns = [
-                as_labels(table[name])
-                if kind is Label
-                else table[name].cast(typed.field(name).type)
-                for name, kind in schema.items()
+                as_labels(table[each.name]) if each.type == LABEL_TYPE else table[each.name]
+                for each in typed
             ]
             if len(columns[0]):
                 with naming_failures(path):

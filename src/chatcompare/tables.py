@@ -89,7 +89,9 @@ def column(kind: type, cells: Sequence[Cell]) -> pa.Array:
 
 def from_rows(schema: Schema, rows: Sequence[Mapping[str, Cell]]) -> dict[str, pa.Array]:
     """A cell that a row lacks is null."""
-    return {name: column(kind, [row.get(name) for row in rows]) for name, kind in schema.items()}
+    listed = [list(map(row.get, schema)) for row in rows]
+    by_column = zip(schema.items(), zip(*listed, strict=True) if rows else repeat(()), strict=False)
+    return {name: column(kind, cells) for (name, kind), cells in by_column}
 
 
 def repeated(table: Table, times: Sequence[int] | Ints) -> dict[str, pa.Array]:

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chatcompare.chat.bullets import BULLET, SET_ASIDE, set_times_aside
+from chatcompare.chat.bullets import BULLET, SET_ASIDE, find_bullets, set_times_aside
 from chatcompare.chat.digits import parse_numbers
 
 NUMBERS = st.text("0123456789", min_size=1, max_size=9).map(str.encode)
@@ -29,3 +29,23 @@ def test_times_are_set_aside_as_the_pattern_finds_them(pieces):
     blanked, times = set_times_aside(text)
     assert times.tolist() == [list(map(int, each)) for each in BULLET.findall(text)]
     assert blanked.split() == BULLET.sub(b" %b " % SET_ASIDE, text).split()
+
+
+BETWEEN = st.sampled_from(
+    [each.encode() for each in ("a", " ", "\t", "\r\n", "\xa0", "\u200e", "“")]
+)
+
+
+@given(st.lists(st.lists(BULLETS | BETWEEN, max_size=4), max_size=4))
+def test_a_bullet_ends_its_tier_if_nothing_can_be_seen_after_it(tiers):
+    found = find_bullets([b"".join(b"\xff" + b"".join(each) for each in tiers)])
+    assert list(zip(*(each.tolist() for each in found), strict=True)) == [
+        (
+            at,
+            *map(int, match.groups()),
+            not b"".join(tier[place + 1 :]).decode().strip(" \t\r\n\xa0\u200e"),
+        )
+        for at, tier in enumerate(tiers)
+        for place, piece in enumerate(tier)
+        if (match := BULLET.fullmatch(piece))
+    ]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from chatcompare.arrays import Bools, Ints, ending_in, gaps, where
+from chatcompare.arrays import Bools, Ints, byte_table, ending_in, gaps, where
 from chatcompare.chat.digits import parse_numbers
 from chatcompare.chat.tier_text import TIER_START
 
@@ -23,6 +23,7 @@ BULLET = re.compile(rb"\x15(?:(?:|%b_)%b_%b-?+|%b)\x15" % (_LINK, _TIME, _TIME, 
 # Finding bullets is quicker when their times are not kept.
 ANY_BULLET = re.compile(BULLET.pattern.replace(_TIME, _TIME[1:-1]))
 _UNSEEN = rb"\s++|\xc2\xa0|\xe2\x80[\x8b\x8e\x8f\xaa-\xae]"  # Spaces and direction marks.
+_MAY_BE_UNSEEN = byte_table(*b"\v\f\xc2\xe2")
 # The third group is set, though empty, if the bullet ends its tier.
 _PLACED = re.compile(BULLET.pattern + rb"(?:(?:%b)*+(?![^\xff])())?" % _UNSEEN)
 _BARE_TIME = re.compile(rb"_[0-9]++(?!\S)")
@@ -72,7 +73,7 @@ def find_bullets(texts: Iterable[bytes]) -> Bullets:
     pieces, tiers_before = [], 0
     for written in texts:
         text = with_lost_delimiters(with_real_delimiters(written))
-        tiers, *others = _final_plain_bullets(text) or _any_bullets(text)
+        tiers, *others = _placed_plain_bullets(text) or _any_bullets(text)
         pieces.append((tiers + tiers_before, *others))
         tiers_before += text.count(TIER_START)
     return Bullets(*map(np.concatenate, zip(*pieces, strict=True)))
@@ -88,16 +89,18 @@ def _any_bullets(text: bytes) -> Bullets:
     return Bullets(*(each[starts != UNTIMED] for each in (tiers, starts, ends, is_final)))
 
 
-def _final_plain_bullets(text: bytes) -> Bullets | None:
-    """Quicker, but only if every tier ends in a plain bullet and has no other."""
-    data = np.frombuffer(text.translate(None, b" \r\n") + TIER_START, np.uint8)
-    delimiters, tiers = where(data == ord(DELIMITER)), where(data == TIER_START[0])
-    if len(delimiters) != 2 * len(tiers) - 2 or (delimiters[1::2] + 1 != tiers[1:]).any():
-        return None
+def _placed_plain_bullets(text: bytes) -> Bullets | None:
+    """Quicker, but only if every bullet is plain and no unusual space follows one."""
     if (plain := _plain_bullets(text)) is None:
         return None
-    starts, ends = plain.times.T
-    return Bullets(np.arange(len(starts)), starts, ends, np.ones(len(starts), np.bool_))
+    squeezed = np.frombuffer(text.translate(None, b" \t\r\n") + TIER_START, np.uint8)
+    ends = where(squeezed == ord(DELIMITER))[1::2] + 1
+    following = squeezed.take(ends)
+    if _MAY_BE_UNSEEN.take(following).any():
+        return None
+    tiers = where(squeezed == TIER_START[0]).searchsorted(ends) - 1
+    starts_ms, ends_ms = plain.times.T
+    return Bullets(tiers, starts_ms, ends_ms, following == TIER_START[0])
 
 
 def set_times_aside(text: bytes) -> tuple[bytes, Ints]:

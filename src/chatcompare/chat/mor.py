@@ -1,6 +1,7 @@
 """The grammar of one %mor item, in UD or legacy MOR notation."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 _POS = r"[^|+~$#^&=\[\]<>()]+"
@@ -68,9 +69,13 @@ def _parse_chunk(written: str) -> Chunk | None:
         if parts is None or "|" in stem[1:]:
             return None
         lemmas.append(parts[1])
-        affixes = _AFFIX.findall(parts[2])
-        features += map(_without_gloss, affixes) if "=" in stem else affixes
+        features += _affixes(parts[2])
     return Chunk(pos, "+".join(lemmas), tuple(features))
+
+
+@lru_cache(maxsize=4096)
+def _affixes(ending: str) -> tuple[str, ...]:
+    return tuple(map(_without_gloss, _AFFIX.findall(ending)))
 
 
 def _without_gloss(affix: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from array import array
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 import numpy as np
 
@@ -103,6 +104,7 @@ def _read_token(text: str) -> list[tuple[int, MorItem]]:
     return [(PUNCTUATION if is_punctuation else MALFORMED, _bare(text))]
 
 
+@lru_cache(maxsize=4096)
 def _leaning(pos: str) -> int:
     category, colon, _ = pos.lower().partition(":")
     return 1 if category in _ONLY_UD else -(bool(colon) or category in _ONLY_LEGACY)

@@ -32,17 +32,24 @@ class Histogram(NamedTuple):
     @classmethod
     def unpack(cls, packed: Iterable[bytes]) -> Self:
         """The sum of packed histograms."""
-        return cls.adding(*np.frombuffer(b"".join(packed), "<i8").reshape(-1, 2).T)
+        return cls.adding(*_rows(packed))
+
+    @classmethod
+    def absolute_of(cls, packed: Iterable[bytes]) -> Self:
+        """The sum of packed histograms, without the signs of their values."""
+        values, times = _rows(packed)
+        return cls.adding(np.abs(values), times)
 
     def pack(self) -> bytes:
         return np.array(self, "<i8").tobytes("F")
 
-    def absolute(self) -> Self:
-        return self.adding(np.abs(self.values), self.times)
-
     def describe(self) -> dict[str, int | None]:
         ranks = self.times.cumsum()
         return _described(int(self.times.sum()), lambda rank: self.values[ranks.searchsorted(rank)])
+
+
+def _rows(packed: Iterable[bytes]) -> Ints:
+    return np.frombuffer(b"".join(packed), "<i8").reshape(-1, 2).T
 
 
 def describe_sorted(values: Ints) -> dict[str, int | None]:

@@ -89,6 +89,10 @@ class Mode:
         return (*self.own_counts, *UNSCORED, *OUT_OF_SCOPE)
 
     @cached_property
+    def zeros(self) -> dict[str, int]:
+        return dict.fromkeys(self.counts, 0)
+
+    @cached_property
     def pair_rates(self) -> list[Figure]:
         """Those that a single pair has."""
         return [r for r in self.rates if not (isinstance(r, Formula) and r.is_pooled_only)]
@@ -98,15 +102,14 @@ class Mode:
         return [rate for rate in self.headline_rates() if rate in self.pair_rates]
 
     @cached_property
-    def _keyed_rates(self) -> list[tuple[str, Figure]]:
-        return [(rate.key, rate) for rate in self.pair_rates]
+    def _keyed_rates(self) -> list[tuple[str, Callable[[Counts], float | None]]]:
+        return [(rate.key, rate.of) for rate in self.pair_rates]
 
     def figures(self, counts: Counts) -> dict[str, Any]:
         """Each count and each rate. A count that is not given is 0."""
-        whole = dict.fromkeys(self.counts, 0)
-        whole.update(counts)
+        whole = {**self.zeros, **counts}
         assert len(whole) == len(self.counts), f"undeclared: {whole.keys() - set(self.counts)}"
-        return {**whole, **{key: rate.of(whole) for key, rate in self._keyed_rates}}
+        return {**whole, **{key: of(whole) for key, of in self._keyed_rates}}
 
     def escapes(self, counts: Counts, key: str) -> bool:
         """Whether a pair lacks what the mode needs, and the pooled figure does not charge that."""

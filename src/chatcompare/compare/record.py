@@ -88,7 +88,7 @@ class PairRecord(Struct):
                 if name in sources
             },
             {
-                name: [each.tolist() for each in Histogram.unpack([packed]).absolute()]
+                name: [each.tolist() for each in Histogram.absolute_of([packed])]
                 for name, packed in self.histograms.items()
                 if name in sources
             },

@@ -3,6 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import repeat
 from typing import Any
 
 from chatcompare.compare.distributions import Histogram
@@ -59,7 +60,7 @@ class Aggregator:
             self._suspects.append(entry.files | suspect._asdict() | {"plan_lines": lines})
 
     def _row(self, counts: Counts) -> Row:
-        return [counts.get(name, 0) for name in self._mode.counts]
+        return list(map(counts.get, self._mode.counts, repeat(0)))
 
     def describe(self) -> dict[str, Any]:
         mode, sources = self._mode, self._tables.sources

@@ -24,6 +24,7 @@ METHOD = {
 
 _DRAWS_AT_ONCE = 1 << 16  # Small enough to stay in the processor's cache.
 _RESAMPLES_AT_ONCE = 100
+_EXACT_IN_FLOAT32 = 1 << 24
 
 Interval = list[float] | None
 
@@ -78,14 +79,16 @@ class CountSample:
 def resampled_sums(counts: Ints | Floats) -> Floats:
     """For each resample of the rows of `counts`, the column sums.
 
-    They are whole numbers below 2**53, so the order of adding cannot change them.
+    They are whole numbers that floats hold exactly, so the order of adding cannot change them.
     """
     rows = np.asarray(counts, np.float64)
     if len(rows) < 2:
         same: Floats = np.tile(rows.sum(0), (RESAMPLES, 1))
         return same
     blocks = np.split(_weights(len(rows)), RESAMPLES // _RESAMPLES_AT_ONCE)
-    return np.concatenate([weights.astype(np.float64) @ rows for weights in blocks])
+    if len(rows) * max(rows.max(), -rows.min()) < _EXACT_IN_FLOAT32:
+        rows = rows.astype(np.float32)
+    return np.concatenate([each.astype(rows.dtype) @ rows for each in blocks], dtype=np.float64)
 
 
 @lru_cache(maxsize=1)  # A sample's rates and statistics ask one after another.

@@ -60,7 +60,7 @@ def open_pair(
         pair.group,
         pair.held_out,
         _encode(record.outcome(mode, rows)),
-        None if reason else dict.fromkeys(mode.counts, 0) | record.counts,
+        None if reason else mode.zeros | record.counts,
         record.warnings,
         "{kind}: {detail}".format_map(reason) if reason else "",
         {

@@ -14,7 +14,8 @@ from chatcompare.report.pair_entry import OpenPair
 
 _encode = msgspec.json.Encoder().encode
 _END = b"]}\n"
-_WEIGHT = re.compile(rb',"weight":(\d+)}$')
+_WEIGHT = re.compile(rb',"weight":(\d+)},?$')
+_WEIGHT_BYTES = 40
 
 
 def write_review(folder: str, mode: Mode, pair: OpenPair) -> None:
@@ -44,13 +45,14 @@ def read_review(path: str, max_bytes: int) -> bytes:
     with open(path, "rb") as file:
         top = file.readline()
         room = max(max_bytes - len(top), len(_END))
-        rest = file.read(room)
-        if rest == _END or rest.endswith(b"\n" + _END):
-            return top + rest
-        lines = _whole_lines(rest)
-        if lines and _weight(lines[0]):
-            lines = _heaviest(_whole_lines(rest + file.read()), room)
-    return top + b",\n".join(lines) + _END
+        if os.fstat(file.fileno()).st_size - len(top) <= room:
+            return top + file.read()
+        first = file.readline()
+        if _weight(first):
+            lines = _heaviest([first, *file.readlines()[:-1]], room)
+        else:
+            lines = _fitting([first, *file.readlines(room)], room)
+    return top + b"".join(lines).rstrip(b",\n") + _END
 
 
 def review_facts(path: str) -> dict[str, Any]:
@@ -64,21 +66,23 @@ def passage_lines(path: str, max_bytes: int) -> list[bytes]:
     """The JSON of the first passages, up to the one in which `max_bytes` is reached."""
     with open(path, "rb") as file:
         file.readline()
-        size = min(max(max_bytes, 0), os.path.getsize(path))
-        return _whole_lines(file.read(size) + file.readline())
-
-
-def _whole_lines(text: bytes) -> list[bytes]:
-    return [line.removesuffix(b",") for line in text.split(b"\n")[:-1] if line.startswith(b"{")]
+        lines = file.readlines(max_bytes) if max_bytes > 0 else [file.readline()]
+    return [line.rstrip(b",\n") for line in lines if line != _END]
 
 
 def _weight(line: bytes) -> int:
     """It is a passage's last field, so the passage need not be decoded."""
-    found = _WEIGHT.search(line, max(len(line) - 40, 0))
+    found = _WEIGHT.search(line[-_WEIGHT_BYTES:])
     return int(found[1]) if found else 0
 
 
 def _heaviest(lines: list[bytes], room: int) -> list[bytes]:
-    order = sorted(range(len(lines)), key=lambda at: -_weight(lines[at]))
-    sizes = list(accumulate(len(lines[at]) + 2 for at in order))
-    return [lines[at] for at in sorted(order[: bisect_right(sizes, room)])]
+    weights = list(map(_weight, lines))
+    order = sorted(range(len(lines)), key=weights.__getitem__, reverse=True)
+    count = len(_fitting([lines[at] for at in order], room))
+    return [lines[at] for at in sorted(order[:count])]
+
+
+def _fitting(lines: list[bytes], room: int) -> list[bytes]:
+    """The first passages that fit, with the end of the file."""
+    return lines[: bisect_right(list(accumulate(map(len, lines))), room - len(_END))]

@@ -87,7 +87,10 @@ def describe_pool(pool: Pool) -> dict[str, Any]:
     bars = (shift_bar(shifts.values) + reach) // step
     counts = np.bincount(bars, shifts.times, len(centres)).astype(int).tolist()
     return {
-        **{f"{end}_deltas": histograms[end].absolute().describe() for end in _ENDS},
+        **{
+            f"{end}_deltas": Histogram.absolute_of([histograms[end].pack()]).describe()
+            for end in _ENDS
+        },
         **_timing_states(pool.figures),
         "shift_histogram": {"centres_ms": centres, "boundaries": counts},
         "notes": _notes(pool),

@@ -1,6 +1,5 @@
 """Compares two transcribers' work on each pair of files."""
 
-
 from chatcompare.arrays import Ints, as_rows, bounds_of, gaps, slices
 from chatcompare.chat.transcript import Transcript
 from chatcompare.compare.coding import judging

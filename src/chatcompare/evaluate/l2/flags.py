@@ -1,6 +1,7 @@
 """Signs that a switched word's analysis deserves a look. They are hints, not errors."""
 
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 
 from chatcompare.chat.words import fold, three_letter_code
 from chatcompare.evaluate.l2.results import L2XXX, MISSING_MOR, Tagging
@@ -30,6 +31,7 @@ def flags_of(word: Tagging, function_words: FunctionWords) -> list[str]:
     return flags
 
 
+@lru_cache(maxsize=4096)
 def _mismatched(pos: str, features: str) -> bool:
     names = {"".join(feature.partition("=")[:2]) for feature in features.split("-")}
     if pos in ("noun", "propn"):
