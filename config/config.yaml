@@ -5,6 +5,8 @@
 comparisons:
   - left: config/examples/recogniser/left
     right: config/examples/recogniser/right
+    left_label: transcriber
+    right_label: whisper
     modes: [transcribe]
     output: results/recogniser
   - plan: config/examples/transcribe/plan.toml
@@ -15,18 +17,26 @@ comparisons:
     output: results/morphotag
   - left: config/examples/align/left
     right: config/examples/align/right
+    left_label: aligner-a
+    right_label: aligner-b
     modes: [align]
     output: results/align
   - left: config/examples/diarize/left
     right: config/examples/diarize/right
+    left_label: transcriber
+    right_label: diarizer
     modes: [diarize]
     output: results/diarize
   - left: config/examples/coding/left
     right: config/examples/coding/right
+    left_label: first
+    right_label: second
     modes: [coding]
     output: results/coding
   - left: config/examples/measures/left
     right: config/examples/measures/right
+    left_label: transcriber
+    right_label: automatic
     modes: [measures]
     output: results/measures
 

@@ -14,7 +14,7 @@ from chatcompare.compare.measures.samples import Samples, count_samples
 from chatcompare.compare.mode import SIDES
 from chatcompare.compare.options import Options
 from chatcompare.compare.pool import Pool
-from chatcompare.compare.results import Comparison, UnpairableError, add_up
+from chatcompare.compare.results import Comparison, UnpairableError
 from chatcompare.compare.sides import Side
 from chatcompare.compare.speakers import NO_PARTNER, Speakers, candidates, match_speakers
 from chatcompare.compare.suspects import MIN_WORDS
@@ -56,9 +56,10 @@ def compare(
         for row, own in zip(scored, cells[file], strict=True):
             row.cells = own | {"role": row.role}
         pair_counts = wordless[file] | {"swapped_speaker_edits": swapped.get(file, 0)}
+        alone = {name: sum(each[name] for each in counts[file]) for name in figures.ALONE}
         return Comparison(
             rows,
-            matched.describe() | {"notes": figures.notes(add_up(rows) | pair_counts)},
+            matched.describe() | {"notes": figures.notes(alone | pair_counts)},
             evidence.passages(scored),
             pair_counts,
             labels={"samples": evidence.sample_table(scored)},

@@ -18,10 +18,11 @@ MEASURES = (
     Measure("intelligible", "Intelligible utterances", "rate", is_whole=False),
 )
 
+ALONE = ("left_speakers_without_partner", "right_speakers_without_partner")
 TOTALS = (
     *("left_words", "right_words", "left_utterances", "right_utterances"),
     *("left_unintelligible_utterances", "right_unintelligible_utterances"),
-    *("left_speakers_without_partner", "right_speakers_without_partner"),
+    *ALONE,
     *("words_of_both_sides", "words_without_partner"),
 )
 WITHOUT_WORDS = ("left_files_without_words", "right_files_without_words", UNDEFINED)
