@@ -81,6 +81,22 @@ def test_a_tool_cannot_pass_by_crashing():
     assert run(ignore=["a.cha"]).exit_code == 0
 
 
+@pytest.mark.parametrize(
+    ("mode", "tables", "code"),
+    [
+        ("morphotag", ["[at_least]\nlema_agreement_rate = 0.9"], 2),
+        ("morphotag", ["[at_least]\nfeature_agreement_rate = 0.9"], 2),
+        ("morphotag", ["[at_least]\nspa_agreement_rate = 0.9", "[coding]"], 0),
+        ("transcribe", ["[at_least]\nspa_agreement_rate = 0.9"], 0),
+        ("diarize", ["[at_most]\nstart_delta_p95_ms = 20"], 0),
+    ],
+)
+def test_a_misspelt_gate_is_not_left_to_another_mode(capsys, mode, tables, code):
+    Path("plan.toml").write_text(plan(*tables))
+    assert main(["compare-runs", mode, "--plan=plan.toml"]) == code
+    assert ("morphotag has no pooled figure" in capsys.readouterr().err) == bool(code)
+
+
 def test_each_mode_takes_its_own_gates_from_a_plan():
     Path("p.toml").write_text(plan("[at_most]\nwer_rate = 0.3\n[at_least]\npos_kappa = 0.5"))
     assert library.run_plan("p.toml").exit_code == 0

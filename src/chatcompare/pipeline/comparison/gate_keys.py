@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import Annotated, Any
 
 from pydantic import Field, FiniteFloat
@@ -13,6 +14,7 @@ from chatcompare.errors import InputError, nearest_hint
 from chatcompare.validation import Settings
 
 _NUMBERS_OF_PAIRS = ("included", "held_out", "unpairable")
+_MISSPELT = 0.75  # How alike, by difflib.
 _BREAKDOWN = re.compile(r"by_(?:role|group|folder)\..+\.(?=\w+$)")
 
 Gates = list[dict[str, Any]]
@@ -34,9 +36,12 @@ def gates_by_mode(
     gates: dict[str, Gates] = {name: [] for name in modes}
     for bound in Bounds.model_fields:
         for figure, limit in sorted(getattr(bounds, bound).items()):
-            owners = _modes_with(_BREAKDOWN.sub("", figure))
-            if not owners or (strict and not gates.keys() & owners):
-                known = [key for name in modes for key in _declared(MODES[name])]
+            key = _BREAKDOWN.sub("", figure)
+            owners = _modes_with(key)
+            known = [each for name in modes for each in _declared(MODES[name])]
+            if not gates.keys() & owners and (
+                strict or not _serves_another_mode(bounds, key, owners, known)
+            ):
                 raise InputError(
                     f"{place}: {bound}: {' or '.join(modes)} has no pooled figure "
                     f"{figure!r}{nearest_hint(figure, known)}"
@@ -44,6 +49,14 @@ def gates_by_mode(
             for name in gates.keys() & owners:
                 gates[name].append({"figure": figure, "bound": bound, "limit": limit})
     return gates
+
+
+def _serves_another_mode(plan: Bounds, key: str, owners: list[str], known: list[str]) -> bool:
+    """A misspelt gate must not be dropped because a coding tier could have its name."""
+    modes = [MODES[name] for name in owners]
+    if any(key in _declared(each) or each.table in plan.model_fields_set for each in modes):
+        return True
+    return bool(modes) and not get_close_matches(key, known, cutoff=_MISSPELT)
 
 
 def _modes_with(key: str) -> list[str]:
