@@ -68,6 +68,11 @@ def byte_table(*members: int) -> Bools:
     return np.isin(np.arange(256), members)
 
 
+def are_among(values: Ints, table: Bools) -> Bools:
+    """`table.take(values)` for a `byte_table` and bytes, without widening them to indices."""
+    return np.frombuffer(bytearray(values.data).translate(table.data), np.bool_)
+
+
 def pick[Value](values: list[Value], indices: Ints) -> list[Value]:
     listed = indices.tolist()
     return list(itemgetter(*listed)(values)) if len(listed) > 1 else [values[i] for i in listed]

@@ -9,6 +9,7 @@ from support import annotated, chat
 
 from chatcompare.arrays import where_sparse
 from chatcompare.chat import tier_text, tokenizer
+from chatcompare.chat.lexemes import MOR_WORD
 from chatcompare.chat.lexicon import Lexicon
 from chatcompare.chat.transcript import Transcript
 from chatcompare.compare.modes import MODES
@@ -74,3 +75,27 @@ def test_a_lexicon_is_freed_without_waiting_for_the_cycle_collector(mode):
         assert watched() is None
     finally:
         gc.enable()
+
+
+bullet_parts = ["\x15", "\x15", " \x15", "_", "0", "12", "123456789", "9" * 16, "-", " ", "a"]
+endings = st.lists(st.sampled_from(bullet_parts), max_size=7).map("".join) | st.builds(
+    " \x15{}_{}\x15".format, *[st.sampled_from(["", "7", "12345678", "1" * 9, "1" * 40, "x"])] * 2
+)
+
+
+@given(st.lists(endings, min_size=1, max_size=4))
+def test_a_closing_bullet_is_read_alike_with_a_space_after_it(endings):
+    def read(space):
+        transcript = Transcript("".join(f"*A:\ta .{each}{space}\n" for each in endings).encode())
+        written = [each.written for each in transcript.lexemes_at(transcript.positions(0xFFFF))]
+        times = transcript.times_of(np.arange(len(endings)))
+        return written, times, transcript.warnings.counted()
+
+    assert read("") == read(" ")
+
+
+def test_a_text_that_is_read_again_does_not_share_its_arrays():
+    lexicon = Lexicon()
+    plain = b"@Languages:\teng\n*A:\t<laugh> a .\n"
+    first, second = (Transcript(each + plain, lexicon) for each in (b"", b"@Options:\tCA\n"))
+    assert [len(each.positions(MOR_WORD)) for each in (first, second)] == [1, 2]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from chatcompare.arrays import Bools, Ints, byte_table, ending_in, gaps, where
-from chatcompare.chat.digits import parse_numbers
+from chatcompare.chat.digits import MOST_DIGITS, parse_numbers
 from chatcompare.chat.tier_text import TIER_START
 
 DELIMITER = "\x15"
@@ -16,6 +16,7 @@ UNTIMED = -1
 # A byte that UTF-8 never uses. It stands for a bullet whose times were set aside.
 SET_ASIDE = b"\xfd"
 
+WINDOW_BYTES = 32
 _LINK = rb'%[a-z]++:"[^"\x15\n]*+"'
 _TIME = rb"([0-9]{1,15}+)"
 # The two groups are the times. A bullet that links a picture or a text has none.
@@ -66,6 +67,31 @@ def with_lost_delimiters(text: bytes) -> bytes:
 def parse_bullet(written: bytes) -> Bullet | None:
     match = BULLET.fullmatch(written)
     return Bullet(int(match[1]), int(match[2])) if match and match[1] else None
+
+
+def closing_bullets(data: bytes, ends: Ints) -> tuple[Ints, Ints, Ints]:
+    """Of the lines that end at these places, those that end in a space and a plain bullet.
+
+    Their indices, and where each one's first delimiter and its underscore are. `data` must have
+    `WINDOW_BYTES` before its first line.
+    """
+    lasts = ends - len("\x15\n")
+    lines = where(np.frombuffer(data, np.uint8).take(lasts) == ord(DELIMITER))
+    lasts = lasts.take(lines)
+    windows = np.ndarray(len(data) - WINDOW_BYTES, (np.void, WINDOW_BYTES), data, strides=(1,))
+    written = windows[lasts - WINDOW_BYTES].view(np.uint8)
+    # A bit for each byte that is no digit, the last byte's lowest. Trailing zeros count digits.
+    others = np.packbits(written - ord("0") > 9).view(">u4").astype(np.uint32)
+    end_digits = np.bitwise_count(others - 1 & ~others)
+    others >>= end_digits + 1
+    start_digits = np.bitwise_count(others - 1 & ~others)
+    middles = lasts - 1 - end_digits
+    firsts = middles - 1 - start_digits
+    found = np.frombuffer(data, np.uint8).take([firsts - 1, firsts, middles], mode="clip")
+    is_plain = (found[0] == ord(" ")) & (found[1] == ord(DELIMITER)) & (found[2] == ord("_"))
+    # With no digit, the unsigned count wraps round.
+    is_plain &= np.maximum(start_digits - 1, end_digits - 1) < MOST_DIGITS
+    return lines[is_plain], firsts[is_plain], middles[is_plain]
 
 
 def find_bullets(texts: Iterable[bytes]) -> Bullets:

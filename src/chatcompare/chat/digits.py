@@ -4,7 +4,7 @@ import numpy as np
 
 from chatcompare.arrays import Ints
 
-_MOST_DIGITS = 8
+MOST_DIGITS = 8
 _EACH_BYTE = 0x0101010101010101
 # Neighbouring digits are joined, then neighbouring pairs, then fours.
 _JOINS = ((10, 8, 0x00FF00FF00FF00FF), (100, 16, 0x0000FFFF0000FFFF), (10_000, 32, 0xFFFFFFFF))
@@ -12,10 +12,10 @@ _JOINS = ((10, 8, 0x00FF00FF00FF00FF), (100, 16, 0x0000FFFF0000FFFF), (10_000, 3
 
 def parse_numbers(text: bytes, starts: Ints, ends: Ints) -> Ints | None:
     """None unless each stretch of the text is one to eight ASCII digits."""
-    spare = _MOST_DIGITS - (ends - starts)
-    if ((spare < 0) | (spare >= _MOST_DIGITS)).any():
+    spare = MOST_DIGITS - (ends - starts)
+    if ((spare < 0) | (spare >= MOST_DIGITS)).any():
         return None
-    windows = np.ndarray(len(text), "<u8", text + bytes(_MOST_DIGITS), strides=(1,))
+    windows = np.ndarray(len(text), "<u8", text + bytes(MOST_DIGITS), strides=(1,))
     # The shift drops what follows a number, and puts zeros before it.
     words = (windows[starts] ^ ord("0") * _EACH_BYTE) << (8 * spare).astype(np.uint64)
     if ((words | words + (0x80 - 10) * _EACH_BYTE) & 0x80 * _EACH_BYTE).any():

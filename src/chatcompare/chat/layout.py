@@ -12,6 +12,7 @@ import numpy as np
 
 from chatcompare.arrays import (
     Ints,
+    are_among,
     byte_table,
     ending_in,
     gaps,
@@ -20,6 +21,7 @@ from chatcompare.arrays import (
     where,
     where_sparse,
 )
+from chatcompare.chat.bullets import WINDOW_BYTES, closing_bullets
 from chatcompare.chat.diagnostics import (
     FAULTS_KEPT,
     LINE_BITS,
@@ -30,6 +32,7 @@ from chatcompare.chat.diagnostics import (
     quoted,
     refuse,
 )
+from chatcompare.chat.digits import parse_numbers
 from chatcompare.chat.headers import Headers
 from chatcompare.chat.tier_text import BLOCK_BYTES, TIER_START, joined_tiers
 from chatcompare.chat.words import visible
@@ -69,9 +72,9 @@ class Layout:
         self.faults: list[Fault] = []
         texts = list(map(_checked_text, files))
         # The padding lets every line be found, and every label be read, without a special case.
-        self._data = b"\n".join([b"", *texts, b" " * BLOCK_BYTES])
+        self._data = b"\n".join([b" " * WINDOW_BYTES, *texts, b" " * BLOCK_BYTES])
         self._bytes = np.frombuffer(self._data, np.uint8)
-        self._find_entries(np.cumsum([1, *(len(text) + 1 for text in texts)]))
+        self._find_entries(np.cumsum([WINDOW_BYTES + 1, *(len(text) + 1 for text in texts)]))
         self.utterance_entries = where(self.kinds == MAIN)
         self.headers = self._read_headers()
 
@@ -90,7 +93,7 @@ class Layout:
         listed = kinds.tobytes()
         for first, end in pairwise(first_lines.tolist()):
             self._check_beginning(listed[first:end], int(lines[first]))
-        opening = where(_OPENS_ENTRY.take(kinds))
+        opening = where(are_among(kinds, _OPENS_ENTRY))
         self.kinds = kinds.take(opening)
         self.lines = lines.take(opening)
         self.file_entries = opening.searchsorted(first_lines)
@@ -172,6 +175,23 @@ class Layout:
         return joined_tiers(
             self._data, self._starts.take(entries), self._ends.take(entries), TIER_START
         )
+
+    def main_tiers_for_words(self) -> Iterator[bytes]:
+        """All of them, less the plain bullets that close them, which is quicker than a search."""
+        ends = self._ends.take(self.utterance_entries)
+        timed, firsts, _ = closing_bullets(self._data, ends)
+        ends[timed] = firsts
+        return joined_tiers(self._data, self._starts.take(self.utterance_entries), ends, TIER_START)
+
+    def closing_times(self, utterances: Ints) -> tuple[Ints, Ints, Ints]:
+        """Which of these end in a plain bullet, and the starts and ends of those bullets."""
+        ends = self._ends.take(self.utterance_entries.take(utterances))
+        timed, firsts, middles = closing_bullets(self._data, ends)
+        starts_ms = parse_numbers(self._data, firsts + 1, middles)
+        ends_ms = parse_numbers(self._data, middles + 1, ends.take(timed) - len("\x15\n"))
+        assert starts_ms is not None
+        assert ends_ms is not None
+        return timed, starts_ms, ends_ms
 
     @cached_property
     def owners(self) -> Ints:

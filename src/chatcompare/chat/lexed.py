@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from chatcompare.arrays import Ints, ending_in, gaps, look_up, pick, where
+from chatcompare.arrays import Ints, ending_in, gaps, look_up, pick, spread, where
 from chatcompare.chat.bullets import UNTIMED, Bullets, find_bullets
 from chatcompare.chat.diagnostics import LINE_BITS
 from chatcompare.chat.layout import Layout
@@ -25,9 +25,10 @@ class LexedTiers:
         self.headers = layout.headers
         self.warnings = layout.warnings
         self.lines = layout.lines.take(layout.utterance_entries)
-        self.lexemes = lexicon.encode(
-            layout.main_tiers(), keep_bullets if bullets else drop_bullets
-        )
+        if bullets:
+            self.lexemes = lexicon.encode(layout.main_tiers(), keep_bullets)
+        else:
+            self.lexemes = lexicon.encode(layout.main_tiers_for_words(), drop_bullets)
         self.kinds = look_up(lexicon.kinds, self.lexemes)
         self.roles = look_up(lexicon.roles, self.lexemes)
         self.starts = where(self.kinds == int(Kind.SPEAKER))
@@ -71,10 +72,16 @@ class LexedTiers:
 
     def times_of(self, utterances: Ints) -> list[tuple[int, int] | None]:
         """The bullets that end these utterances."""
-        times: list[tuple[int, int] | None] = [None] * len(utterances)
-        *columns, is_final = find_bullets(self.layout.main_tiers(utterances))
-        for index, start, end in zip(*(each[is_final].tolist() for each in columns), strict=True):
-            times[index] = start, end
+        timed, *columns = self.layout.closing_times(utterances)
+        is_plain = np.bincount(timed, minlength=len(utterances)) != 0
+        times = spread(list(zip(*(each.tolist() for each in columns), strict=True)), is_plain)
+        if len(others := where(~is_plain)):
+            tiers, *columns, is_final = find_bullets(
+                self.layout.main_tiers(np.take(utterances, others))
+            )
+            found = (each[is_final].tolist() for each in (others.take(tiers), *columns))
+            for index, start, end in zip(*found, strict=True):
+                times[index] = start, end
         return times
 
     @cached_property

@@ -37,6 +37,8 @@ _DEPENDS_ON_NEIGHBOURS = re.compile(rb"[^<+\[\xfe]<|&=\Z|_[0-9]++\Z|\((?:\(|\Z)"
 
 _SPEAKER = Kind.SPEAKER
 
+type OnBullets = Callable[[bytes], bytes]
+
 
 class Lexicon:
     """Every lexeme met so far, numbered. Transcripts that are compared must share one."""
@@ -50,7 +52,8 @@ class Lexicon:
         self.folded: Numbering[str] = Numbering()
         self.speakers: Numbering[str] = Numbering()
         self._tokens = WordTokenizer()
-        self._depends_on_neighbours = array("B")
+        self._last: dict[OnBullets | None, list[tuple[bytes, Ints]]] = {}
+        self._depends_on_neighbours, self._any_depends = array("B"), False
         self._variants: dict[tuple[int, Hashable], int] = {}
         self._tables: dict[Hashable, Any] = {}
 
@@ -64,23 +67,31 @@ class Lexicon:
         table: Table = self._tables[key]
         return table
 
-    def encode(self, texts: Iterable[bytes], on_bullets: Callable[[bytes], bytes] | None) -> Ints:
+    def encode(self, texts: Iterable[bytes], on_bullets: OnBullets | None) -> Ints:
         """The lexemes of joined tiers. Each starts with a speaker.
 
         Without `on_bullets`, the caller has dealt with the bullets.
         """
-        parts = []
+        # The right side of a pair often has the left's very text, so the last texts are kept.
+        earlier, parts = iter(self._last.pop(on_bullets, ())), []
         for text in texts:
-            spaced = on_bullets(with_real_delimiters(text)) if on_bullets else text
-            numbers = self._tokens.encode(_held(_SPACED_CODE, spaced), self._learn)
-            # Few texts have such a token, so the others are spared four more searches.
-            if look_up(self._depends_on_neighbours, numbers).any():
-                if on_bullets:
-                    spaced = on_bullets(with_lost_delimiters(with_real_delimiters(text)))
-                spaced = _held(_COMMENT_OR_BLANK, _held(_SPACED_CODE, _respaced(spaced)))
-                numbers = self._tokens.encode(spaced, self._learn)
-            parts.append(numbers)
-        return parts[0] if len(parts) == 1 else np.concatenate(parts)
+            known = next(earlier, None)
+            if known is None or known[0] != text:
+                known = text, self._encode(text, on_bullets)
+            parts.append(known)
+        self._last[on_bullets] = parts
+        return np.concatenate([numbers for _, numbers in parts])
+
+    def _encode(self, text: bytes, on_bullets: OnBullets | None) -> Ints:
+        spaced = on_bullets(with_real_delimiters(text)) if on_bullets else text
+        numbers = self._tokens.encode(_held(_SPACED_CODE, spaced), self._learn)
+        # Few texts have such a token, so the others are spared four more searches.
+        if not (self._any_depends and look_up(self._depends_on_neighbours, numbers).any()):
+            return numbers
+        if on_bullets:
+            spaced = on_bullets(with_lost_delimiters(with_real_delimiters(text)))
+        spaced = _held(_COMMENT_OR_BLANK, _held(_SPACED_CODE, _respaced(spaced)))
+        return self._tokens.encode(spaced, self._learn)
 
     def variant(self, number: int, change: Callable[[Lexeme], Lexeme]) -> int:
         """The number of a lexeme as `change` makes it."""
@@ -97,6 +108,7 @@ class Lexicon:
             written = token.replace(_HELD_SPACE, b" ").replace(SET_ASIDE, PLACEHOLDER.encode())
             text = visible(written.removeprefix(TIER_START).decode())
             depends = _DEPENDS_ON_NEIGHBOURS.search(token) is not None
+            self._any_depends |= depends
             for lexeme in lex_label(text) if token[0] == TIER_START[0] else lex(text):
                 self._add(lexeme, depends)
         return range(first, len(self.lexemes))

@@ -7,7 +7,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from chatcompare.arrays import Ints, byte_table, ranges, where
+from chatcompare.arrays import Ints, are_among, byte_table, ranges, where
 from chatcompare.chat.diagnostics import ChatError
 from chatcompare.chat.lexed import LexedTiers
 from chatcompare.chat.lexemes import CODE_KINDS, SCOPING, WORD_KINDS, Kind
@@ -119,7 +119,7 @@ class Scopes:
 
     def _item_starts(self, kinds: Ints, codes: Ints) -> Ints:
         """Each code applies to the last word or group before it."""
-        reaches_past = _IS_TRANSPARENT.take(kinds)
+        reaches_past = are_among(kinds, _IS_TRANSPARENT)
         reaches_past[self._closes] = False
         passed = where(reaches_past)
         # Along a run of neighbours, position minus index stays the same.

@@ -107,14 +107,14 @@ class WordTokenizer(Tokenizer):
         super().__init__(words=4)
         # An empty slot has a key of spaces, which no token has.
         self._short_keys = np.full(1 << _SHORT_SLOT_BITS, _SPACE, np.uint64)
-        self._short_numbers = np.zeros(1 << _SHORT_SLOT_BITS, np.int32)
+        self._short_numbers = np.zeros(1 << _SHORT_SLOT_BITS, np.intp)
 
     def encode(self, text: bytes, learn: Callable[[bytes], range]) -> Ints:
         text, starts, ends = self._split(text)
         windows = np.ndarray(len(text) - 8, "<u8", text, offset=1, strides=(1,))
         keys = windows[starts] & _SHORT_MASKS.take(ends - starts, mode="clip")
         places = (keys * _MIXERS[0] >> 64 - _SHORT_SLOT_BITS).view(np.int64)
-        numbers: Ints = self._short_numbers.take(places).astype(np.intp)
+        numbers: Ints = self._short_numbers.take(places)
         if not len(missed := where(self._short_keys.take(places) != keys)):
             return numbers
         starts, ends = starts[missed], ends[missed]

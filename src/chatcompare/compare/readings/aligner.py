@@ -69,7 +69,8 @@ class Alignment(NamedTuple):
 
     @property
     def is_wild(self) -> Bools:
-        return (self.left.flags & WILD).astype(np.bool_)
+        is_wild: Bools = self.left.flags & WILD != 0
+        return is_wild
 
     @property
     def is_equal(self) -> Bools:
@@ -140,7 +141,7 @@ def align(left: Spans, right: Spans) -> Alignment:
     is_idle = ~(left_required | right_required)
     echoes = breaks[is_idle & is_equal]
 
-    firsts = _gap_starts(breaks, bounds)
+    firsts = _gap_starts(draft, breaks, bounds)
     facts = np.bitwise_or.reduceat(
         (is_equal & (left_required > right_required)) * _RIGHT_OPTIONAL
         | (is_equal & (left_required < right_required)) * _LEFT_OPTIONAL
@@ -194,7 +195,7 @@ class _Draft:
     """One side of the plain alignment."""
 
     def __init__(self, spans: Spans, forms: Ints, is_present: Bools) -> None:
-        self.words = spans.words
+        self.words, self.sizes = spans.words, gaps(spans.bounds)
         self.tokens = _spread(spans.tokens, is_present, NO_WORD)
         self.forms = _spread(forms, is_present, NO_WORD)
         self.flags = _spread(spans.words.track.flags.take(spans.tokens), is_present, 0)
@@ -246,11 +247,17 @@ def _breaks(draft: tuple[_Draft, _Draft], marks: Ints, bounds: Ints) -> Ints:
     return where(is_break)
 
 
-def _gap_starts(breaks: Ints, bounds: Ints) -> Ints:
+def _gap_starts(draft: tuple[_Draft, _Draft], breaks: Ints, bounds: Ints) -> Ints:
     """Which of the columns that differ or have readings are the first of their gap."""
     is_first = np.zeros(len(breaks) + 1, np.bool_)
     is_first[1:-1] = (gaps(breaks) > AGREEING_RUN) & _is_in_long_span(breaks, bounds)[1:]
-    is_first[breaks.searchsorted(bounds)] = True
+    of_spans = breaks.searchsorted(bounds)
+    is_first[of_spans] = True
+    for side, other in (draft, draft[::-1]):
+        # Opposite nothing, such as a speaker with no partner, each choice is solved alone.
+        lone = where(other.sizes == 0)
+        at = ranges(of_spans.take(lone), gaps(of_spans).take(lone))
+        is_first[at] = side.words.choices.take(side.tokens.take(breaks.take(at))) != CONTINUED
     return where(is_first[:-1])
 
 

@@ -206,7 +206,7 @@ class _ReadingCosts(Costs):
 
 def _lengths(speech: Speech) -> Lengths:
     words, table = speech.words, speech.words.table
-    marked = where(words.track.flags & (OPTIONAL | CHOSEN))
+    marked = where(words.track.flags & (OPTIONAL | CHOSEN) != 0)
     firm = gaps(speech.side.bounds) - speech.by_speaker(marked)
     choices, speakers = words.choices.take(marked), words.track.speakers.take(marked)
     is_endless = words.track.flags.take(marked) & ENDLESS != 0

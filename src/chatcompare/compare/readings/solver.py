@@ -79,7 +79,7 @@ class _Table:
         lifts[self.inner] -= self.inner_tolls
         cells[: starts[1]] = lifts
         entering = self._by_row(where(left.backs > 1))
-        merging = self._by_row(where(left.others))
+        merging = self._by_row(where(left.others != 0))
         endless = self._by_row(where(left.nodes.flags & ENDLESS))
         absorbed = self._absorbed() if endless else lifts
         for row, count in enumerate(self.pairs_in_row.tolist()[1:], 1):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chatcompare.arrays import Ints, byte_table, look_up, ranges, spliced, where
+from chatcompare.arrays import Ints, are_among, byte_table, look_up, ranges, spliced, where
 from chatcompare.chat import lexemes
 from chatcompare.chat.languages import numbered_languages
 from chatcompare.chat.lexemes import Kind
@@ -49,7 +49,7 @@ def read_speech(transcript: Transcript, scoring: Scoring, *, is_left: bool) -> S
     if scoring.words == "mor":
         positions = transcript.positions(_MOR)
     else:
-        positions = where(_IS_READ[scoring.words].take(transcript.kinds))
+        positions = where(are_among(transcript.kinds, _IS_READ[scoring.words]))
     words, split = _tokens(transcript, vocabulary, positions)
     voices = _voices(transcript, words)
 
@@ -118,7 +118,7 @@ def _voices(transcript: Transcript, words: Words) -> Voices:
     positions, forms, _, speakers = words.track
     codes, bounds = transcript.speakers, transcript.speaker_bounds
     tokens = where(words.imposed)
-    tokens = tokens[transcript.kinds.take(positions.take(tokens)) == Kind.EVENT]
+    tokens = tokens[transcript.kinds.take(positions.take(tokens)) == int(Kind.EVENT)]
     tokens = tokens[~np.isin(forms.take(tokens), (NO_TOKEN, EXCLUDED))]
     if not len(tokens):
         return Voices(codes, bounds, speakers)

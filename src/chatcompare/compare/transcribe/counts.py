@@ -22,7 +22,7 @@ def speaker_counts(matched: MatchedWords, style: Style) -> list[dict[str, int]]:
     for name, speech, speakers in zip(
         ("left", "right"), matched.speech, matched.pairs, strict=True
     ):
-        optional = speech.by_speaker(where(speech.words.track.flags & OPTIONAL))
+        optional = speech.by_speaker(where(speech.words.track.flags & OPTIONAL != 0))
         counts[f"{name}_words"] = ending_in(gaps(speech.side.bounds) - optional, 0).take(speakers)
         counts[f"excluded_{name}_tokens"] = ending_in(speech.excluded, 0).take(speakers)
 

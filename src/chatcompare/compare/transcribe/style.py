@@ -22,7 +22,7 @@ def style_of(matched: MatchedWords) -> Style:
     track, best = matched.speech[0].words.track, matched.best
     optional = where(track.flags & (OPTIONAL | WILD) == OPTIONAL)
     optional = optional.take(run_bounds(track.positions.take(optional))[:-1])
-    marked = where(best.left.flags)
+    marked = where(best.left.flags != 0)
     flags = best.left.flags.take(marked)
     used = best.left.positions.take(marked[flags & (OPTIONAL | WILD) == OPTIONAL])
     used = np.append(used, track.positions.take(best.echoes))

@@ -44,6 +44,8 @@ def word_evidence(matched: MatchedWords, style: Style) -> list[WordEvidence]:
     kinds[edits] = _DELETION * lacks_right + _INSERTION * lacks_left
     kinds[style.opposite] = _OPPOSITE
     chosen = where(kinds != _NONE)
+    if not len(chosen):
+        return [WordEvidence([], {}) for _ in matched.speakers]
     kinds = kinds.take(chosen)
 
     vocabulary = matched.sides[0].transcript.lexicon.folded.values
