@@ -173,6 +173,8 @@ def _add_parts(columns: Aligned, passages: list[Passage], shown: list[Ints]) -> 
         side, there = columns.sides[here], utterances[1 - here]
         is_same = gaps(there) == 0
         parts = where(np.append(is_same, False) | np.append(False, is_same))
+        if not len(parts):
+            continue
         parts = parts[~np.isin(links.take(parts), shown[0] * width + shown[1])]
         # The first passage of the utterance that is split gets them.
         owners = np.full(len(columns.sides[1 - here].transcript) + 1, NO_TOKEN)

@@ -1,7 +1,8 @@
 """Writes all the files of a comparison's run folder."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from chatcompare.compare.mode import Mode
@@ -42,11 +43,14 @@ def write_comparison(
         return pair
 
     with writing_rows(folder, mode, tokens_in_summary=in_summary) as add_rows:
-        for some in _a_few_at_a_time(map(written_alone, pairs)):
+
+        def write_together(some: list[OpenPair]) -> None:
             tokens = add_rows(some)
             if clues.tokens:
                 included = {each.entry.pair_id for each in some if each.entry.held_out is None}
                 clues.tokens.add(tokens, included)
+
+        _overlapping(write_together, _a_few_at_a_time(map(written_alone, pairs)))
     report = {**heading, "aggregate": with_scope(aggregator.describe(), heading)}
     report["gates"] = judge_gates(mode, report, entries)
     write_report(folder, report, entries)
@@ -54,6 +58,18 @@ def write_comparison(
     write_breakdowns(folder, mode, report["aggregate"])
     write_bytes(f"{folder}/report.html", render_run(mode, report, entries, clues, folder))
     return report, entries
+
+
+def _overlapping[Item](consume: Callable[[Item], None], items: Iterable[Item]) -> None:
+    """Each item is consumed on another thread while the next is made, as Arrow frees the GIL."""
+    with ThreadPoolExecutor(1) as thread:
+        consumed = None
+        for item in items:
+            if consumed:
+                consumed.result()
+            consumed = thread.submit(consume, item)
+        if consumed:
+            consumed.result()
 
 
 def _a_few_at_a_time(pairs: Iterable[OpenPair]) -> Iterator[list[OpenPair]]:
