@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import astuple
 from support import chat
 
 from chatcompare.chat.mor import parse_item
@@ -25,7 +26,7 @@ from chatcompare.chat.transcript import Transcript
 )
 def test_mor_items(written, chunks, host):
     item = parse_item(written)
-    assert (list(item.chunks), item.host) == (chunks, host)
+    assert (list(map(astuple, item.chunks)), item.host) == (chunks, host)
 
 
 @pytest.mark.parametrize("written", ["snail", "|snail", "noun|", "noun|snail~", "n|a|b", "n|<s>a"])

@@ -2,7 +2,8 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 _POS = r"[^|+~$#^&=\[\]<>()]+"
 _NEXT_WORD = r"(?=[^|~$^]{1,64}\|)"
@@ -16,13 +17,13 @@ _AFFIX = re.compile(r"[-&]([^-&]+)")
 _KEYED_FEATURE = re.compile(r"[A-Z][a-z][^=]*=")
 
 
-class Chunk(NamedTuple):
+class Chunk(Struct, frozen=True, gc=False):
     pos: str
     lemma: str
     features: tuple[str, ...]
 
 
-class MorItem(NamedTuple):
+class MorItem(Struct, frozen=True, gc=False):
     """A word's analysis: its host, with any clitics before and after."""
 
     written: str

@@ -3,14 +3,12 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from chatcompare.arrays import Memo
 from chatcompare.evaluate.l2.flags import FunctionWords, flags_of
 from chatcompare.evaluate.l2.results import (
     L2XXX,
     OUTCOMES,
     SPLICED,
     FileResult,
-    Tagging,
 )
 
 PASS, FAIL, NO_DATA = "PASS", "FAIL", "no data"
@@ -18,7 +16,6 @@ DISPATCH_GATE, CLEAN_GATE, PAIR_CLEAN_GATE = 0.99, 0.90, 0.85
 
 _ANOMALIES = OUTCOMES[2:]
 _TOP_POS = 5
-_TAGGINGS_KEPT = 200_000
 
 
 @dataclass
@@ -89,18 +86,14 @@ class L2Tally:
     """Takes the files in order. Flags are set here, so new word lists need no file read again."""
 
     def __init__(self, function_words: FunctionWords) -> None:
-        self._flags = Memo[Tagging, tuple[str, ...]](
-            lambda each: tuple(flags_of(each, function_words))
-        )
+        self._function_words = function_words
         self._sorts: dict[str, Counter[tuple[str, str, tuple[str, ...]]]] = defaultdict(Counter)
         self._outcomes: dict[str, list[list[int]]] = defaultdict(list)
 
     def add(self, pair_key: str, result: FileResult) -> list[tuple[str, ...]]:
         """Count a file, and give the flags of each of its words."""
-        if len(self._flags) > _TAGGINGS_KEPT:
-            self._flags.clear()
         taggings = [word.tagging for word in result.words]
-        flags = self._flags.each(taggings)
+        flags = [tuple(flags_of(each, self._function_words)) for each in taggings]
         self._sorts[pair_key].update(
             [
                 (each.status, each.pos, of_word)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from chatcompare import tables
-from chatcompare.arrays import Numbering
 from chatcompare.evaluate.l2.flags import FLAGS
 from chatcompare.evaluate.l2.results import (
     L2XXX,
@@ -17,7 +16,6 @@ from chatcompare.evaluate.l2.results import (
     OUTCOMES,
     SPLICED,
     SwitchedWord,
-    Tagging,
 )
 from chatcompare.report.l2_counts import Counts
 from chatcompare.schemas import Cell, Label, Schema
@@ -52,7 +50,7 @@ PAIR_COLUMNS: Schema = {
     "anomaly_rate": float,
 }
 
-_WORDS_AT_ONCE = 50_000
+_WORDS_AT_ONCE = 4000  # They are then still in the processor's cache.
 
 
 class FileWords(NamedTuple):
@@ -93,21 +91,13 @@ def writing_words(folder: str) -> Iterator[Callable[[FileWords], None]]:
 
 def _word_table(files: list[FileWords]) -> tables.Table:
     words = list(chain.from_iterable(each.words for each in files))
-    taggings = Numbering[Tagging]()
-    numbers = tables.numbers(
-        np.array(taggings.numbers(map(attrgetter("tagging"), words)), np.int32)
-    )
+    taggings = [word.tagging for word in words]
     names = tables.from_rows(
         _FILE, [{"file": each.file, "pair_key": each.pair_key} for each in files]
     )
     return {
         **tables.repeated(names, [len(each.words) for each in files]),
-        **{
-            name: tables.as_labels(tables.texts(list(map(attrgetter(name), taggings.values)))).take(
-                numbers
-            )
-            for name in _TAGGING
-        },
+        **{name: tables.texts(list(map(attrgetter(name), taggings))) for name in _TAGGING},
         "flags": tables.texts([";".join(flags) for each in files for flags in each.flags]),
         "line": tables.column(int, [word.line for word in words]),
         "speaker": tables.texts([word.speaker for word in words]),

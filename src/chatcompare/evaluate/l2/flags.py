@@ -22,9 +22,8 @@ def flags_of(word: Tagging, function_words: FunctionWords) -> list[str]:
     if word.status == L2XXX:
         return ["L2Xxx"]
     pos = word.pos.lower()
-    listed = function_words.get(three_letter_code(word.effective_lang), ())
     flags = []
-    if pos == "propn" and fold(word.surface) in listed:
+    if pos == "propn" and fold(word.surface) in function_words.get(three_letter_code(word.effective_lang), ()):
         flags.append("PropnForFunctionWord")
     if word.features and _mismatched(pos, word.features):
         flags.append("FeaturePosMismatch")

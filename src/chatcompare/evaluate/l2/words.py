@@ -108,10 +108,10 @@ def _words(morphology: Morphology, in_mor: Ints, marked: Ints, files: Ints) -> l
 def _tagging(language: str, surface: str, item: MorItem, relation: str) -> Tagging:
     if not item.chunks:
         return Tagging(language, surface, "", "", "", "", "", MISSING_MOR)
-    pos, lemma, features = item.chunks[item.host]
+    host = item.chunks[item.host]
     status = L2XXX if _NOT_ANALYSED in [chunk.pos for chunk in item.chunks] else SPLICED
     return Tagging(
-        language, surface, item.written, pos, lemma, "-".join(features), relation, status
+        language, surface, item.written, host.pos, host.lemma, "-".join(host.features), relation, status
     )
 
 
