@@ -56,7 +56,9 @@ def test_the_fewest_edits_are_counted_under_readings(compare):
         assert compare(left, right)["totals"]["wer_numerator"] == fewest
 
 
-@pytest.mark.parametrize("code", ["0", "12", "B", "PAR0", "SP1", "spk_2", "S03", "SPEAKER_00"])
+@pytest.mark.parametrize(
+    "code", ["0", "12", "B", "PAR0", "SP1", "spk_2", "S03", "SPEAKER_00", "Speaker_A", "Guest-1"]
+)
 def test_an_anonymous_code_settles_nothing(compare, code):
     result = compare(turns(**{code: "red", "X": "blue"}), turns(**{code: "blue", "Y": "red"}))
     assert result["speaker_map"] == {code: "Y", "X": code}

@@ -18,7 +18,11 @@ UNKNOWN_ROLE = "unknown"
 NO_PARTNER = -1
 
 _NO_TOKENS = slice(0, 0)
-_ANONYMOUS = re.compile(r"\d+|[^\W\d_]|(?:PAR|PA|P|S|SP|SPK|SPKR|SPEAKER|CH|CHANNEL)[-_]?\d+", re.I)
+_ANONYMOUS = re.compile(
+    r"\d+|[^\W\d_]|(?:PAR|PA|P|S|SP|SPK|SPKR|SPEAKER|GUEST|CH|CHANNEL)[-_]?\d+"
+    r"|(?:SPK|SPKR|SPEAKER|CHANNEL)[-_][A-Z]",
+    re.I,
+)
 
 
 @cache
