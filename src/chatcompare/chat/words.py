@@ -66,7 +66,7 @@ def fold(text: str, dotless_i: bool = False) -> str:
 
 def visible(text: str) -> str:
     """Without direction marks and other format characters. Joiners are part of a spelling."""
-    if text.isprintable():
+    if text.isascii() or text.isprintable():
         return text
     return "".join(each for each in text if each in _JOINERS or unicodedata.category(each) != "Cf")
 
