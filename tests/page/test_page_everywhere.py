@@ -11,6 +11,7 @@ import pytest
 from page_support import follow, texts
 from support import PROJECT, SHARED, annotated, chat, needs_shared
 
+from chatcompare import contrast_runs, evaluate_l2
 from chatcompare.cli import main
 from chatcompare.compare.modes import MODES
 
@@ -75,6 +76,7 @@ def test_nothing_is_cut_off_in_any_view(report, visit, width):
         assert FAULTY_TEXT.findall(page.inner_text("main")) == []
 
     check()
+    assert not re.findall(r"\b[Rr]ight (?:minus|-|%|words)", page.inner_text("#overview"))
     follow(page, page.locator("#pairs table a").first, "#pair")
     check()
     follow(page, page.get_by_role("link", name="← Overview"), "#pairs")
@@ -189,6 +191,26 @@ def test_firefox_shows_every_view(report, firefox):
     click("#examples .link a")
     check("#pair")
     assert find("#pair .current").is_displayed()
+
+
+@pytest.fixture(scope="module")
+def other_pages(compare, tmp_path_factory):
+    """That of an L2 evaluation, and a ranking."""
+    folder = tmp_path_factory.mktemp("other")
+    evaluate_l2(EXAMPLES / "l2" / "tagged", folder)
+    left, *rights = ({"a.cha": chat(f"*CHI:\tsee {word} .")} for word in ("it", "it", "that"))
+    contrast_runs(*(compare("transcribe", left, each) for each in rights), output=folder)
+    return folder / "report.html", folder / "ranking.html"
+
+
+def test_the_other_pages_fit_in_both_browsers(other_pages, visit, firefox):
+    for path in other_pages:
+        page = visit(path, viewport={"width": 375, "height": 800})
+        firefox.navigate(path.as_uri())
+        assert page.evaluate(f"() => {{{MISPLACED}}}") == firefox.execute_script(MISPLACED) == []
+        text = firefox.find_element("css selector", "main").get_property("innerText")
+        assert "%" in text
+        assert FAULTY_TEXT.findall(text) == []
 
 
 def test_firefox_plays_a_span(timed, recording, firefox):
