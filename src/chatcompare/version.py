@@ -17,7 +17,7 @@ _PACKAGE = Path(__file__).parent
 _COMPUTING_SUFFIXES = (".py", ".toml")
 _PAGE_SUFFIXES = (".js", ".css", ".html")
 _PRESENTING_FOLDERS = ("report/", "cli/")
-_NOT_SOURCE = ("bundled", "__pycache__")  # A wheel has the workflow's files in the first.
+_NOT_SOURCE = ("bundled", "__pycache__")  # In a wheel, `bundled` holds the workflow's files.
 
 
 @cache

@@ -217,3 +217,11 @@ def test_real_corpora_give_clans_counts(tmp_path):
     assert [found[row["file"], row["speaker"]] for row in expected] == [
         (row["utterances"], row["words"]) for row in expected
     ]
+
+
+@pytest.mark.parametrize(("language", "doubts"), [("zho", 1), ("eng", 0)])
+def test_converted_text_that_may_be_unsegmented_is_pointed_out(tmp_path, language, doubts):
+    write_files(tmp_path, {"a.cha": chat(*said("我 要 ."), languages=language), "a.txt": "我要。"})
+    result = chatcompare.compare_files(tmp_path / "a.cha", tmp_path / "a.txt", "measures")
+    assert result["totals"]["pairs_of_unknown_segmentation"] == doubts
+    assert sum("segmented" in note for note in result["notes"]) == doubts

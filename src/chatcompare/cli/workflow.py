@@ -28,7 +28,8 @@ def run(arguments: Sequence[str]) -> int:
         command.append(option + equals + value)
     # In this process, so that signals and the exit code are Snakemake's own on every system.
     sys.argv = command
-    sys.path[:] = [each for each in sys.path if each not in ("", os.getcwd())]  # A stray yaml.py.
+    # A user's yaml.py in the working directory must not stand in for the library.
+    sys.path[:] = [each for each in sys.path if each not in ("", os.getcwd())]
     runpy.run_module("snakemake", run_name="__main__")
     return 0
 

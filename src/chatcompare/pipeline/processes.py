@@ -86,10 +86,10 @@ def _inherited_by_workers() -> Iterator[None]:
         for name in _VARIABLES.keys() - os.environ.keys():
             os.environ[name] = _VARIABLES[name]
             undo.callback(os.environ.pop, name)
-        if sys.platform != "win32":  # Ctrl-C is reported here, once.
+        if sys.platform != "win32":  # Workers inherit a blocked SIGINT, so only we report Ctrl-C.
             from multiprocessing import resource_tracker
 
-            resource_tracker.ensure_running()  # Starting it lifts the mask.
+            resource_tracker.ensure_running()  # First, as starting it unblocks SIGINT.
             before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
             undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
         yield

@@ -14,7 +14,7 @@ from chatcompare.runs.output import Output
 from chatcompare.runs.store import Record, Store
 
 _POLL_SECONDS = 0.5
-_WORTH_A_PROCESS_SECONDS = 2  # Of computing, of which publishing takes about a fifth.
+_WORTH_A_PROCESS_SECONDS = 2  # Seconds of computing; publishing takes a fifth as long.
 
 
 @dataclass

@@ -46,7 +46,7 @@ def pair_by_stem(
         left, right = ([n for n in having[stem][side] if n not in taken[side]] for side in (0, 1))
         if not (left and right):
             continue
-        # Once ann.may.cha has paired, `ann` is a series, and ann.june.cha is not ann.july.cha.
+        # If ann.may.cha has paired, the months are not suffixes: june must not pair with july.
         is_series = len(left) + len(right) < sum(map(len, having[stem]))
         if is_series and stem not in (
             next(stems(key(side, name))) for side, free in enumerate((left, right)) for name in free

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from chatcompare.arrays import Bools, Floats, Ints, as_rows, bounds_of, gaps, slices
+from chatcompare.chat.headers import Headers
 from chatcompare.chat.lexemes import MOR_WORD
 from chatcompare.chat.transcript import Transcript
 from chatcompare.compare.assignment import Cell, Costs, edits_if_under
@@ -18,6 +19,10 @@ from chatcompare.compare.results import Comparison, UnpairableError
 from chatcompare.compare.sides import Side
 from chatcompare.compare.speakers import NO_PARTNER, Speakers, candidates, match_speakers
 from chatcompare.compare.suspects import MIN_WORDS
+
+_UNSPACED_LANGUAGES = frozenset(
+    ("zho", "cmn", "yue", "wuu", "nan", "hak", "jpn", "tha", "lao", "khm", "mya", "bod")
+)
 
 Values = dict[str, Floats]  # By the name of a measure. NaN where a speaker lacks it.
 
@@ -55,7 +60,12 @@ def compare(
         scored = rows[: len(matched.scored)]
         for row, own in zip(scored, cells[file], strict=True):
             row.cells = own | {"role": row.role}
-        pair_counts = wordless[file] | {"swapped_speaker_edits": swapped.get(file, 0)}
+        pair_counts = wordless[file] | {
+            "pairs_of_unknown_segmentation": int(
+                any(_may_be_unsegmented(each.headers[file]) for each in (left, right))
+            ),
+            "swapped_speaker_edits": swapped.get(file, 0),
+        }
         alone = {name: sum(each[name] for each in counts[file]) for name in figures.ALONE}
         return Comparison(
             rows,
@@ -76,6 +86,10 @@ def describe_pool(pool: Pool) -> dict[str, Any]:
         "notes": [*figures.notes(pool.figures), *figures.role_notes(pool.by_role)],
         "sample_points": evidence.plotted(pool.labels["samples"]),
     }
+
+
+def _may_be_unsegmented(headers: Headers) -> bool:
+    return not _UNSPACED_LANGUAGES.isdisjoint(headers.languages) and headers.is_converted
 
 
 def _count(

@@ -26,7 +26,7 @@ TOTALS = (
     *("words_of_both_sides", "words_without_partner"),
 )
 WITHOUT_WORDS = ("left_files_without_words", "right_files_without_words", UNDEFINED)
-PAIR_COUNTS = (*WITHOUT_WORDS, "swapped_speaker_edits")
+PAIR_COUNTS = (*WITHOUT_WORDS, "pairs_of_unknown_segmentation", "swapped_speaker_edits")
 COUNTS = (*TOTALS, *(name for each in MEASURES for name in each.counts), *PAIR_COUNTS)
 
 RATES: tuple[Figure, ...] = (
@@ -72,6 +72,11 @@ def notes(counts: Counts) -> list[str]:
             lines.append(
                 f"{alone:,} {side} speaker(s) have no partner, so their measures are not compared."
             )
+    if pairs := counts.get("pairs_of_unknown_segmentation"):
+        lines.append(
+            f"{pairs:,} pair(s) have a side that is not CHAT, in a language written without "
+            "spaces. MLU and words are comparable only if it is segmented like the other side."
+        )
     return lines
 
 

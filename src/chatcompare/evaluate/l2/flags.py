@@ -23,7 +23,9 @@ def flags_of(word: Tagging, function_words: FunctionWords) -> list[str]:
         return ["L2Xxx"]
     pos = word.pos.lower()
     flags = []
-    if pos == "propn" and fold(word.surface) in function_words.get(three_letter_code(word.effective_lang), ()):
+    if pos == "propn" and fold(word.surface) in function_words.get(
+        three_letter_code(word.effective_lang), ()
+    ):
         flags.append("PropnForFunctionWord")
     if word.features and _mismatched(pos, word.features):
         flags.append("FeaturePosMismatch")

@@ -111,7 +111,14 @@ def _tagging(language: str, surface: str, item: MorItem, relation: str) -> Taggi
     host = item.chunks[item.host]
     status = L2XXX if _NOT_ANALYSED in [chunk.pos for chunk in item.chunks] else SPLICED
     return Tagging(
-        language, surface, item.written, host.pos, host.lemma, "-".join(host.features), relation, status
+        language,
+        surface,
+        item.written,
+        host.pos,
+        host.lemma,
+        "-".join(host.features),
+        relation,
+        status,
     )
 
 

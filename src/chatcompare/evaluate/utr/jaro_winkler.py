@@ -10,7 +10,7 @@ from rapidfuzz.distance import JaroWinkler
 from chatcompare.arrays import Bools, Floats
 
 BOOSTED_ABOVE = 0.7
-MOST_BOOSTED = 0.82  # What four characters in common make of a Jaro of 0.7.
+MOST_BOOSTED = 0.82  # A Jaro of 0.7, boosted for a common prefix of four characters.
 _BOOST_EDGES = (BOOSTED_ABOVE, 0.73, 0.76, 0.79, MOST_BOOSTED)
 _ROUNDING = 1e-9
 

@@ -133,7 +133,7 @@ class PostChatTask(_UtsegTask):
 class PreAsrTask(_UtsegTask):
     compounds: Artifact | None
     cantonese_corrections: Artifact | None
-    has_opencc: bool  # Only for the identity.
+    has_opencc: bool  # Not read, but part of the replay's id, as it changes the result.
 
     naming = PRE_ASR
 
