@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from html import escape
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -66,6 +67,25 @@ def _textgrid(name: str, utterances: list[_Utterance]) -> Iterator[str]:
     yield from (f'{start}\n{end}\n"{text}"' for text, _, start, end in words)
 
 
+def _elan(name: str, utterances: list[_Utterance]) -> Iterator[str]:
+    yield '<ANNOTATION_DOCUMENT VERSION="3.0"><HEADER TIME_UNITS="milliseconds"/><TIME_ORDER>'
+    for number, seconds in enumerate(time for each in utterances for time in each.span):
+        yield f'<TIME_SLOT TIME_SLOT_ID="ts{number}" TIME_VALUE="{round(seconds * 1000)}"/>'
+    yield "</TIME_ORDER>"
+    for speaker in sorted({each.speaker for each in utterances}):
+        yield f'<TIER TIER_ID="SP{speaker}" LINGUISTIC_TYPE_REF="speech">'
+        yield from (
+            f'<ANNOTATION><ALIGNABLE_ANNOTATION ANNOTATION_ID="a{number}" '
+            f'TIME_SLOT_REF1="ts{2 * number}" TIME_SLOT_REF2="ts{2 * number + 1}">'
+            f"<ANNOTATION_VALUE>{escape(each.text)}</ANNOTATION_VALUE>"
+            "</ALIGNABLE_ANNOTATION></ANNOTATION>"
+            for number, each in enumerate(utterances)
+            if each.speaker == speaker
+        )
+        yield "</TIER>"
+    yield '<LINGUISTIC_TYPE LINGUISTIC_TYPE_ID="speech"/></ANNOTATION_DOCUMENT>'
+
+
 def _nlp(name: str, utterances: list[_Utterance]) -> Iterator[str]:
     yield "token|speaker|ts|endTs|punctuation|case|tags"
     for speaker, words in utterances:
@@ -95,6 +115,7 @@ def _text(name: str, utterances: list[_Utterance]) -> Iterator[str]:
 WRITERS: dict[str, tuple[str, _Lines]] = {
     "whisper": (".json", _whisper),
     "textgrid": (".TextGrid", _textgrid),
+    "elan": (".eaf", _elan),
     "nlp": (".nlp", _nlp),
     "ctm": (".ctm", _ctm),
     "stm": (".stm", _stm),

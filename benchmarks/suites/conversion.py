@@ -13,13 +13,18 @@ _CONVERT = commands.cli("convert {right} --output {output} --jobs {cores}", prod
 
 
 def convert(format: str, bench: Bench) -> Iterator[Row]:
+    kind, mode = ("turns", "diarize") if format == "rttm" else (format, "transcribe")
     for words in _WORDS:
-        corpus = bench.corpus(format, words, _WORDS_PER_FILE)
+        corpus = bench.corpus(kind, words, _WORDS_PER_FILE)
         converting = bench.measure(f"convert {format}", _CONVERT, corpus)
         with bench.scratch() as folder:
             bench.run(_CONVERT, corpus, folder)
-            transcribe = commands.compare("transcribe")
-            comparing = bench.measure("transcribe", transcribe, corpus, right=folder / "output")
+            sides = {"right": folder / "output"}
+            if format == "rttm":  # Its left side is RTTM too, and converting that is no comparing.
+                (folder / "left").mkdir()
+                bench.run(_CONVERT, corpus, folder / "left", right=corpus.folder / "left")
+                sides["left"] = folder / "left" / "output"
+            comparing = bench.measure(mode, commands.compare(mode), corpus, 1, None, **sides)
         yield {
             "Format": format,
             "Words": converting.words,
@@ -30,4 +35,6 @@ def convert(format: str, bench: Bench) -> Iterator[Row]:
         }
 
 
-CASES: dict[str, Case] = {f"convert {format}": partial(convert, format) for format in WRITERS}
+CASES: dict[str, Case] = {
+    f"convert {format}": partial(convert, format) for format in (*WRITERS, "rttm")
+}

@@ -223,7 +223,11 @@ def test_speakers_stay_distinct_and_keep_their_names(tmp_path):
         ("a.eaf", "<a>\n<b></a>", "a.eaf:2: this is not XML"),
         ("a.eaf", eaf(('TIER_ID="t"', [(5, 2, "a")])), "tier 't': 5 to 2 ms"),
         ("a.TextGrid", "words", "a.TextGrid:1: this is not a TextGrid"),
-        ("a.TextGrid", textgrid({"t": [(0, "x", "a")]}), "a.TextGrid:17: the time is not"),
+        (
+            "a.TextGrid",
+            textgrid({"t": [(0, "x", "a")]}),
+            "a.TextGrid:17: tier 't', interval 1 of 1: 'x' is not a plain number",
+        ),
         ("a.TextGrid", textgrid({"t": [(0, 1, "a"), (1, 2, "b")]}, True)[:-5], "interval 2 of 2"),
     ],
     ids=lambda value: str(value)[:24],
@@ -249,3 +253,17 @@ def test_a_damaged_file_is_refused_or_gives_clean_chat(tmp_path, name):
         except InputError as error:
             assert str(error).startswith(name)
     assert read
+
+
+@pytest.mark.parametrize("short", [False, True])
+def test_a_textgrid_that_is_cut_short_or_loses_a_line_names_the_place(tmp_path, short):
+    grid = textgrid({"Ann": [(0, 1, "a"), (1, 2, 'b: ""c"" d')], "Bo": [(0, 2, "d")]}, short)
+    rows = grid.rstrip().split("\n")
+    whole = convert(tmp_path, "a.TextGrid", grid)
+    damaged = [rows[:at] for at in range(2, len(rows))]
+    damaged += [rows[:at] + rows[at + 1 :] for at in range(2, len(rows)) if "[" not in rows[at]]
+    for each in damaged:
+        try:
+            assert convert(tmp_path, "a.TextGrid", "\n".join(each)) == whole, each
+        except InputError as error:
+            assert re.search(r"TextGrid:\d+: |interval \d", str(error)), each

@@ -9,6 +9,7 @@ import numpy as np
 from praatio.utilities.errors import PraatioException
 from praatio.utilities.textgrid_io import parseTextgridStr
 
+from chatcompare.arrays import Ints
 from chatcompare.formats.recording import (
     MAX_SECONDS,
     UNTIMED,
@@ -21,15 +22,13 @@ from chatcompare.formats.recording import (
 )
 from chatcompare.formats.speakers import NO_SPEAKER
 from chatcompare.formats.table import number_or_nan
+from chatcompare.formats.textgrid_faults import first_fault, is_whole
 from chatcompare.formats.tiers import chosen_tiers
 
 _WORD_TIER = re.compile(r"(?:(.*) - )?words?", re.IGNORECASE | re.DOTALL)
 _PHONE_TIER = re.compile(r"(?:.* - )?phone(?:me)?s?", re.IGNORECASE | re.DOTALL)
 # What forced aligners write for silence and for a word that they do not know.
 _ALIGNER_MARKS = {"sp": "", "sil": "", "<eps>": "", "<sil>": "", "spn": "<unk>"}
-_TIER_COUNT = re.compile(r"<exists>\s++(?:size\s*+=\s*+)?(\d{1,9})")
-_INTERVAL_COUNT = re.compile(r'"IntervalTier".*\n.*\n.*\n.*\n\D*+(\d{1,9})')
-_TIME_LINE = re.compile(r"^[ \t]*+xm(?:in|ax) ?=(?! ?-?\d*+\.?\d*+(?<=\d)\s*?$)", re.MULTILINE)
 
 
 class _Tier(NamedTuple):
@@ -46,7 +45,7 @@ def read(source: SourceFile) -> Recordings:
         of_words = [tier for tier in tiers if _WORD_TIER.fullmatch(tier.name)]
         tiers = of_words or [tier for tier in tiers if not _PHONE_TIER.fullmatch(tier.name)]
     recording = Recording(needs_sorting=True)
-    times: list[list[int]] = []
+    times = [np.empty((0, 2), np.intp)]
     for tier in tiers:
         spans = _spans(source, tier)
         labels = [label for *_, label in tier.intervals]
@@ -56,12 +55,13 @@ def read(source: SourceFile) -> Recordings:
             speaker = (named[1] or NO_SPEAKER) if named else tier.name
             recording.tokens += map(_ALIGNER_MARKS.get, labels, labels, strict=True)
             recording.segments.append(Segment(speaker, len(labels), is_utterance=False))
-            times += spans
+            times.append(spans)
         else:
-            for label, span in zip(labels, spans, strict=True):
+            before = len(recording.tokens)
+            for label, span in zip(labels, spans.tolist(), strict=True):
                 recording.add_utterance(tier.name, label.split(), *span)
-            times += [[UNTIMED, UNTIMED]] * (len(recording.tokens) - len(times))
-    recording.times = np.array(times, np.intp).reshape(-1, 2)
+            times.append(np.full((len(recording.tokens) - before, 2), UNTIMED))
+    recording.times = np.concatenate(times)
     return {WHOLE_FILE: recording}
 
 
@@ -80,29 +80,21 @@ def _interval_tiers(source: SourceFile) -> list[_Tier]:
     try:
         parsed = parseTextgridStr(tidy, includeEmptyIntervals=True)["tiers"]
     except PraatioException, ValueError, IndexError:
-        if fault := _TIME_LINE.search(text):
-            line = text.count("\n", 0, fault.start()) + 1
-            raise source.error(line, "the time is not a plain number of seconds") from None
-        raise source.error(None, "the TextGrid is damaged or cut short") from None
-    tiers = [
+        raise first_fault(source, text) from None
+    if not is_whole(text, [tier["entries"] for tier in parsed]):
+        raise first_fault(source, text)
+    return [
         _Tier(tier["name"], tier["entries"]) for tier in parsed if tier["class"] == "IntervalTier"
     ]
-    # praatio stops without a word where a file is cut short.
-    for tier, stated in zip(tiers, _INTERVAL_COUNT.findall(tidy), strict=False):
-        if (read := len(tier.intervals)) < int(stated):
-            cause = f"tier {tier.name!r}, interval {read + 1} of {stated}, is missing or damaged"
-            raise source.error(None, cause)
-    if (count := _TIER_COUNT.search(tidy)) and len(parsed) < int(count[1]):
-        raise source.error(None, f"tier {len(parsed) + 1} of {count[1]} is missing")
-    return tiers
 
 
-def _spans(source: SourceFile, tier: _Tier) -> list[list[int]]:
-    seconds = [(number_or_nan(start), number_or_nan(end)) for start, end, _ in tier.intervals]
-    for number, (start, end) in enumerate(seconds, 1):
-        if not -MAX_SECONDS <= start <= end <= MAX_SECONDS:
-            written = " to ".join(each[:40] for each in tier.intervals[number - 1][:2])
-            cause = f"tier {tier.name!r}, interval {number}: {written} is not a span of seconds"
-            raise source.error(None, cause)
-    spans: list[list[int]] = milliseconds(np.maximum(seconds, 0)).tolist()
-    return spans
+def _spans(source: SourceFile, tier: _Tier) -> Ints:
+    written = [time for interval in tier.intervals for time in interval[:2]]
+    seconds = np.fromiter(map(number_or_nan, written), float, len(written)).reshape(-1, 2)
+    starts, ends = seconds.T
+    is_span = (starts >= -MAX_SECONDS) & (starts <= ends) & (ends <= MAX_SECONDS)
+    for index in np.flatnonzero(~is_span).tolist():
+        span = " to ".join(each[:40] for each in tier.intervals[index][:2])
+        cause = f"tier {tier.name!r}, interval {index + 1}: {span} is not a span of seconds"
+        raise source.error(None, cause)
+    return milliseconds(np.maximum(seconds, 0))

@@ -24,7 +24,6 @@ from chatcompare.pipeline.conversion.costs import memory_for, seconds_for
 from chatcompare.runs.identity import identity
 from chatcompare.runs.listing import Source, hash_file, read_unchanged
 from chatcompare.runs.output import CONVERSION_INDEXES, CONVERTED
-from chatcompare.runs.run_folder import keep_copy
 from chatcompare.runs.store import read_checked, write_checked
 from chatcompare.version import result_code_digest
 
@@ -109,15 +108,15 @@ class ConversionCache:
 
     def convert_all(self, conversions: Sequence[Conversion]) -> int:
         os.makedirs(self._indexes, exist_ok=True)
+        written: set[str] = set()  # Many files have the same stand-in for an empty recording.
         for conversion in conversions:
             index, contents = _convert(conversion)
             for file in index.all_files():
-                if not self._holds(file):
-                    if os.path.isfile(path := os.path.join(self.output, file.name)):
-                        note = keep_copy(self.output, file.name, self.output, "edited")
-                        _LOG.warning(note)
+                if file.name not in written and not self._holds(file):
+                    path = os.path.join(self.output, file.name)
                     os.makedirs(os.path.dirname(path), exist_ok=True)
                     replace_file(path, contents[file.name])
+                written.add(file.name)
             write_checked(os.path.join(self._indexes, conversion.id), msgspec.msgpack.encode(index))
         return len(conversions)
 
@@ -140,7 +139,7 @@ def _converter(reading: Reading) -> Converter:
 
 def _convert(conversion: Conversion) -> _Result:
     from chatcompare.formats.conversion import Converted
-    from chatcompare.formats.recording import FormatError, Recording
+    from chatcompare.formats.recording import FormatError
     from chatcompare.formats.speakers import codes_by_name
 
     source, converter = conversion.source, _converter(conversion.reading)
@@ -162,5 +161,5 @@ def _convert(conversion: Conversion) -> _Result:
 
     index = Index(list(map(described, converted)))
     if FORMATS[conversion.reading.format].omits_empty_recordings:
-        index.empty = described(Converted("empty", converter.write(Recording()), []))
+        index.empty = described(Converted("empty", converter.empty, []))
     return _Result(index, contents)
