@@ -1,8 +1,15 @@
 # The targets. config/config.yaml says what each one works on; docs/workflow.md has the rest.
 from snakemake.utils import min_version
 
-from chatcompare.pipeline.workflow.driver import Driver, memory, runtime, work
+from chatcompare.pipeline.workflow.declarations import (
+    can_be_named,
+    result_in_a_subfolder,
+    results,
+    work,
+)
+from chatcompare.pipeline.workflow.driver import Driver
 from chatcompare.pipeline.workflow.progress import PROGRESS
+from chatcompare.pipeline.workflow.resources import memory, runtime
 
 min_version("9.20")
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 
 import pytest
 from support import PROJECT, chat, contents, counts, write_files
@@ -18,6 +19,11 @@ def write_pairs(folder, numbers):
             write_files(folder, {f"{side}/{number}.cha": chat(line)})
 
 
+def results(folder):
+    """Without the cache, where a record's packing follows the batch that it was in."""
+    return {name: data for name, data in contents(folder).items() if "cache" not in name.split("/")}
+
+
 @pytest.fixture
 def folders(tmp_path):
     """The same study twice: for the cluster, under an awkward name, and for a local run."""
@@ -31,11 +37,27 @@ def test_every_target_gives_the_bytes_of_a_local_run_without_hard_links(cluster,
     remote, local = folders
     code, log = cluster.run(PROJECT, "snakemake", "--profile", "config/slurm", "-d", remote, "all")
     assert code == 0, log
-    assert cluster.rules() == ["compare"] * 3 + ["l2_per_word"] + ["replay"] * 2
+    assert cluster.rules() == ["compare"] * 7 + ["convert"] * 2 + ["l2_per_word"] + ["replay"] * 2
     assert "login" not in dict(cluster.diary("store"))
     assert cluster.diary("link")
     assert cluster.run_locally(local, "--snakefile", PROJECT / "Snakefile", "all") == 0
-    assert contents(remote / "results") == contents(local / "results")
+    assert results(remote / "results") == results(local / "results")
+
+
+def test_other_formats_are_converted_on_nodes_and_ranked(cluster, folders):
+    remote, local = folders
+    config = """
+    comparisons: [{left: reference, right: whisper}, {left: reference, right: kaldi.ctm}]
+    contrasts: [{}]
+    """
+    for folder in folders:
+        shutil.copytree(PROJECT / "config/examples/formats", folder, dirs_exist_ok=True)
+        write_files(folder, {"config/config.yaml": config})
+    code, log = cluster.run(remote, *WORKFLOW)
+    assert (code, cluster.rules()) == (0, ["compare"] * 2 + ["convert"] * 2), log
+    assert cluster.run_locally(local) == 0
+    assert "ranking/transcribe/ranking.csv" in results(remote / "results")
+    assert results(remote / "results") == results(local / "results")
 
 
 def test_each_missing_pair_is_computed_once_on_a_node_though_files_show_late(cluster, folders):
@@ -54,7 +76,7 @@ def test_each_missing_pair_is_computed_once_on_a_node_though_files_show_late(clu
     assert len(records) == len(set(records)) == len(cluster.diary("appear")) == PAIRS + 1
     assert {cluster.jobs()[job]["rule"] for job in jobs} == {"compare"}
     assert cluster.run_locally(local, *RUNS) == 2
-    assert contents(remote / "out") == contents(local / "out")
+    assert results(remote / "out") == results(local / "out")
 
     code, log = cluster.run(remote, *WORKFLOW, *RUNS, *settings)
     assert (code, counts(log), len(cluster.jobs())) == (2, [(0, 2 * PAIRS)], 5)
@@ -75,7 +97,7 @@ def test_a_cancelled_job_keeps_its_finished_pairs_and_is_retried_with_more(clust
     assert (retried["mb"], retried["minutes"]) == (2 * cancelled["mb"], 2 * cancelled["minutes"])
     assert [job for job, _ in cluster.diary("store")] == [first] * 5 + [second] * (PAIRS - 5)
     assert cluster.run_locally(local, *RUNS) == 0
-    assert contents(remote / "out") == contents(local / "out")
+    assert results(remote / "out") == results(local / "out")
 
 
 def test_a_refusal_on_a_node_comes_through_beside_a_manifest_written_on_one(cluster, folders):

@@ -49,9 +49,7 @@ def plan_l2():
 
 
 def load_config():
-    config = check_config(gather_config({}, [], str(PROJECT), "the config"), "program")
-    if problems := [text for text in config.problems.values() if "nothing to do" not in text]:
-        raise chatcompare.InputError(problems[0])
+    config = check_config(gather_config({}, [], str(PROJECT), []), "program")
     for entry in config.entries:
         if entry.roots:
             job_of(entry)

@@ -94,6 +94,29 @@ def test_a_later_rule_is_fresh_after_any_edit(study):
     assert copied_rates("--rerun-triggers", "mtime") == [False] * 3
 
 
+def test_a_module_converts_and_ranks_what_its_importer_makes(study):
+    for name in NAMES:
+        files = {f"drafts/{name}.txt": f"we are gonna the {name}", f"raw/{name}.txt": "we are"}
+        write_files(study, files)
+    comparison = '{"left": "reviewed", "right": "respelled", "output": "compared"}'
+    snakefile = edited(
+        (".cha", ".txt"),
+        (f"{comparison}],", f"{comparison}, {comparison.replace('respelled', 'raw')}],"),
+        ('"after"', '"contrasts": [{}], "after"'),
+        ("latest/transcribe/pairs.csv", "ranking/transcribe/ranking.csv"),
+    )
+
+    def order():
+        done = importer(study, snakefile, "table.csv")
+        assert done.returncode == 0, done.stderr
+        assert "rule evaluation_convert:" in done.stderr
+        return list(dict.fromkeys(row["name"] for row in read_csv(study / "table.csv")))
+
+    assert order() == ["respelled", "raw"]
+    write_files(study, {f"drafts/{name}.txt": "no" for name in NAMES})
+    assert order() == ["raw", "respelled"]
+
+
 @thorough
 def test_a_run_may_be_one_directory_output(study):
     snakefile = edited(

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from itertools import pairwise
 
 import pytest
 from support import PROJECT, chatcompare, contents, counts, snakemake, write_files
@@ -76,6 +77,41 @@ def test_a_result_is_a_target_and_the_tools_show_it(study):
     assert "Nothing to be done" in snakemake(study, "-n", **RUNS).stdout
     assert snakemake(study, "--report", "workflow.html", **RUNS).returncode == 0
     assert "out/latest/transcribe/report.html" in (study / "workflow.html").read_text()
+
+
+def test_a_file_in_a_subfolder_is_a_fresh_target(tmp_path):
+    shutil.copytree(PROJECT / "config/examples/utr", tmp_path / "debug")
+    keys = {"input": "debug", "output": "out"}
+    target = "out/latest/utr_alignment/reports/kite_utr_replay.json"
+    assert counts(snakemake(tmp_path, target, **keys).stderr) == [(2, 0)]
+    before = (tmp_path / target).read_bytes()
+    assert "Nothing to be done" in snakemake(tmp_path, target, **keys).stderr
+
+    other = target.replace("kite", "soup")
+    assert snakemake(tmp_path, other, **keys).returncode == 0
+    assert "Nothing to be done" in snakemake(tmp_path, target, other, **keys).stderr
+
+    shutil.copy(tmp_path / "debug/soup_utr_tokens.json", tmp_path / "debug/kite_utr_tokens.json")
+    done = snakemake(tmp_path, target, **keys)
+    assert (counts(done.stderr), (tmp_path / target).read_bytes() != before) == ([(1, 1)], True)
+    assert contents(tmp_path / "out/latest/utr_alignment") == contents(
+        tmp_path / done.stdout.strip()
+    )
+
+    done = snakemake(tmp_path, target.replace("kite", "absent"), **keys)
+    assert (done.returncode, "the latest run has no such file" in done.stderr) == (2, True)
+
+
+def test_the_readme_shows_the_rule_graph(tmp_path):
+    shutil.copytree(PROJECT / "config/examples/formats", tmp_path, dirs_exist_ok=True)
+    entries = [f"{{left: reference, right: {side}}}" for side in ("whisper", "reference")]
+    config = f"{{comparisons: [{', '.join(entries)}], contrasts: [{{}}]}}"
+    assert snakemake(write_files(tmp_path, {"config/config.yaml": config})).returncode == 0
+    graph = snakemake(tmp_path, "--rulegraph").stdout
+    names = dict(re.findall(r'(\d+)\[label = "(\w+?)(?:_\d)?"', graph))
+    real = {(names[one], names[other]) for one, other in re.findall(r"(\d+) -> (\d+)", graph)}
+    drawing = (PROJECT / "README.md").read_text().partition("flowchart LR")[2].partition("```")[0]
+    assert real == {edge for line in drawing.splitlines() for edge in pairwise(line.split()[::2])}
 
 
 @pytest.mark.parametrize(("rule", "computed"), [("manifest", 0), ("aggregate", 2), ("compare", 2)])

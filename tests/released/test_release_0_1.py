@@ -81,7 +81,7 @@ def test_the_workflow_converts_its_links_and_deletes_nothing_through_them():
     Path("out/latest/transcribe/notes.txt").write_text("added")
     before = contents("out/runs")
     snakemake(".", "--delete-all-output", plan="plan.toml")
-    assert Path("out/latest/transcribe").is_symlink()
+    assert contents("out/runs") == before
     done = snakemake(".", "out/latest/transcribe/report.json", plan="plan.toml")
     assert done.returncode == 0, done.stderr
     assert before.items() < contents("out/runs").items()

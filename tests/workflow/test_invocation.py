@@ -15,7 +15,7 @@ PROJECT = project_of(workflow)
 
 def note(wildcards):
     with open("seen.json", "w") as file:
-        seen = invocation_of(workflow)._replace(executor_settings=None)._asdict()
+        seen = invocation_of(workflow)._asdict()
         json.dump([PROJECT, seen], file, default=sorted)
     return []
 
@@ -45,7 +45,7 @@ def test_a_real_run(tmp_path):
         "is_cluster": False,
         "cores": 3,
         "latency_seconds": 7,
-        "executor_settings": None,
+        "garbles_array_jobs": False,
     }
 
 

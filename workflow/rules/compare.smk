@@ -24,10 +24,10 @@ rule compare:
 
 
 rule aggregate:
-    """Join the cached results into a run folder for each mode."""
+    """Join the cached results into a run folder for each mode. It computes a small edit itself."""
     input:
         job=work("job.json"),
-        plan=work("plan.json"),
+        plan=driver.finished_plan,
         batches=driver.batches,
     output:
         work("outcome.json"),
@@ -36,7 +36,7 @@ rule aggregate:
     wildcard_constraints:
         job=driver.keys_of("compare_runs"),
     localrule: True
-    threads: 4
+    threads: driver.run_count
     params:
         script=driver.script("aggregate"),
         patience=driver.patience,

@@ -47,4 +47,4 @@ checkpoint plan:
         script=driver.script("plan"),
         batching=driver.batching,
     shell:
-        "{params.script:q} {input.job:q} {output:q} {params.batching} {input.listings:q} 2> {log:q}"
+        "{params.script:q} {input.job:q} {output:q} {params.batching:q} {input.listings:q} 2> {log:q}"

@@ -5,24 +5,42 @@ for entry in driver.entries:
 
     rule:
         name:
-            driver.publishing_rule(entry)
+            driver.numbered("publish", entry)
         input:
-            job=ancient(driver.file(entry, "job.json")),
+            job=ancient(work("job.json", entry)),
             outcome=driver.outcome_of(entry),
         output:
-            # `update` keeps Snakemake from deleting a manifest before the job.
+            # `update` keeps Snakemake from deleting a manifest that appears meanwhile.
             results=[
-                update(path) if entry.target == "manifests" else path
-                for path in driver.results(entry)
+                update(path) if entry.target == "manifests" else path for path in results(entry)
             ],
-            summary=driver.file(entry, "published.json"),
+            summary=work("published.json", entry),
         log:
-            driver.file(entry, "logs/publish.log"),
+            work("logs/publish.log", entry),
         localrule: True
         params:
             script=driver.script("publish"),
         shell:
             "{params.script:q} {input.job:q} {output.summary:q} {input.outcome:q} 2> {log:q}"
+
+    # A file in a subfolder, such as pairs/ID.json, has a name that only the finished run knows.
+    if entry.latest and can_be_named(entry):
+
+        rule:
+            name:
+                driver.numbered("publish_file", entry)
+            input:
+                job=ancient(work("job.json", entry)),
+                summary=work("published.json", entry),
+            output:
+                result_in_a_subfolder(entry),
+            log:
+                work("logs/{latest}/{name}.log", entry),
+            localrule: True
+            params:
+                script=driver.script("publish_file"),
+            shell:
+                "{params.script:q} {input.job:q} {output:q} {wildcards.latest:q} {wildcards.name:q} 2> {log:q}"
 
 
 rule repeat_exit_code:

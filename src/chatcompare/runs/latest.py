@@ -38,11 +38,16 @@ class Latest:
                 self._replace(run_id, names, scratch)
         return notes
 
+    def replace_link(self) -> None:
+        """Make a folder of the link that release 0.1.0 made."""
+        if os.path.isdir(self._output.run_folder(run_id := self.shown_run())):
+            self.show(run_id)
+        else:
+            os.unlink(self.path)
+
     def protect(self, run_id: str) -> list[str]:
         """Make it safe for Snakemake to delete the files at its top, before `show(run_id)`."""
         with self._output.locked():
-            if os.path.islink(self.path):  # As release 0.1.0 made it.
-                os.unlink(self.path)
             top = self.top_names()
             shown, users = self.inspect(top, run_id)
             if shown != run_id:

@@ -1,6 +1,7 @@
 """Manifests: what a run is, and the hash of each of its files."""
 
 import os
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from chatcompare.errors import InputError, MachineError
@@ -98,13 +99,15 @@ def author_manifest(root: str, output: str, provenance: Provenance) -> None:
     store_manifest(output, manifest_bytes(root, output, provenance))
 
 
-def manifest_bytes(root: str, output: str, provenance: Provenance) -> bytes:
+def manifest_bytes(
+    root: str, output: str, provenance: Provenance, hash_root: Callable[[Root], Listing] = list_root
+) -> bytes:
     check_root(root, "artifacts", or_file=True)
     if is_inside(output, root):
         raise InputError(
             f"output: {printable(output)} is inside the run {printable(root)}; put it elsewhere"
         )
-    listing = list_root(Root(root))
+    listing = hash_root(Root(root))
     require_files(root, listing)
     return pretty_json(build_manifest(provenance, _readable_hashes(listing.sources)))
 

@@ -29,6 +29,8 @@ SECTION_OF_TARGET = {
 # At the top level, these describe a whole entry and so stand in for a section.
 DEFINING_KEYS = {"plan", "left", "right", "input", "roots"}
 
+_OR_KEYS = {"compare_runs": ", or give plan=FILE", "manifests": "", "contrasts": ""}
+_OR_INPUT = ", or give input=DIR output=DIR"
 _INPUT_KEYS = (
     *DEFINING_KEYS,
     *("artifacts", "eval_set", "function_words", "compounds", "cantonese_corrections", "outputs"),
@@ -48,42 +50,71 @@ class Config(NamedTuple):
     place: str
     is_examples: bool = False
 
+    def check_file(self) -> str:
+        facts = (self, os.getcwd(), os.path.expanduser("~"))
+        return f"{WORK}/config-{blake3(ascii(facts).encode()).hexdigest()[:16]}.json"
+
 
 class CheckedConfig(Struct):
+    place: str
     entries: list[Entry]
-    problems: dict[str, str]  # By target: why it cannot be made.
     top_keys: dict[str, list[str]]  # The targets that use each top-level key of an entry.
+    after: list[str]
     recompute: bool
     batch_seconds: float | None
     hash_on_nodes_above_gb: float
     plans: Snapshot
 
+    def entries_of(self, target: str) -> list[Entry]:
+        """What a target makes. Comparisons and their rankings go together."""
+        if target == "all" and self.top_keys.keys() & {"input", "roots"}:
+            raise InputError("--config: input and roots need one target, not 'all'")
+        if target == "all" and self.entries and not self.top_keys.keys() & DEFINING_KEYS:
+            return self.entries
+        target = "compare_runs" if target == "all" else target
+        if not (own := [entry for entry in self.entries if entry.target == target]):
+            mend = f"add the section {SECTION_OF_TARGET[target]!r}{_OR_KEYS.get(target, _OR_INPUT)}"
+            raise InputError(f"{self.place}: {target} has nothing to do; {mend}")
+        if target == "compare_runs":
+            own += [entry for entry in self.entries if entry.target == "contrasts"]
+        awaited = {path for entry in own for path in entry.awaited}
+        return [e for e in self.entries if e in own or e.path("published.json") in awaited]
 
-def gather_config(given: Mapping[str, Any], typed: list[str], project: str, place: str) -> Config:
+    def refuse_unused_keys(self, wanted: list[Entry]) -> None:
+        targets = {entry.target for entry in wanted}
+        for key, users in self.top_keys.items():
+            if not targets & set(users):
+                raise InputError(
+                    f"{self.place}: {' or '.join(sorted(targets))} does not take {key!r}; "
+                    f"it is a key of {', '.join(users)}"
+                )
+
+
+def gather_config(
+    given: Mapping[str, Any], typed: list[str], project: str, files: list[str]
+) -> Config:
     """`typed` is the text of `--config`, in which Snakemake would read `2026_01` as a number."""
     keys = dict(given)
     for key, _, text in (argument.partition("=") for argument in typed):
         if key in _TEXT_KEYS and not (key in ("roots", "after") and isinstance(keys[key], list)):
             keys[key] = text[1:-1] if text[:1] == text[-1:] in ("'", '"') else text
     if keys.keys() & {*SECTION_OF_TARGET.values(), *DEFINING_KEYS}:
-        return Config(keys, place)
+        return Config(keys, ", ".join(map(printable, files)) or "the config")
     if os.path.isfile(CONFIG_FILE):
         return Config(_read_yaml(CONFIG_FILE) | keys, CONFIG_FILE)
     path = os.path.join(project, CONFIG_FILE)
     return Config(_located(_read_yaml(path), project) | keys, printable(path), is_examples=True)
 
 
-def saved_check(config: Config) -> tuple[str, str, CheckedConfig | None]:
-    """Where the config's check is saved, the program's digest, and the check if it still holds.
+def saved_check(config: Config) -> tuple[str, CheckedConfig | None]:
+    """The program's digest, and the config's last check if that still holds.
 
     Checking imports pydantic and every mode, which would double the time of an unchanged rerun.
     """
     program = report_code_digest() + "+opencc" * has_opencc()
-    facts = (config, os.getcwd(), os.path.expanduser("~"))
-    path = f"{WORK}/config-{blake3(ascii(facts).encode()).hexdigest()[:16]}.json"
-    saved = load_or_none(path, tuple[str, CheckedConfig])
+    saved = load_or_none(config.check_file(), tuple[str, CheckedConfig])
     holds = saved and saved[0] == program and saved[1].plans.is_current()
-    return path, program, saved[1] if saved and holds else None
+    return program, saved[1] if saved and holds else None
 
 
 def _read_yaml(path: str) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from chatcompare.pipeline.l2.loading import L2Settings, l2_job
 from chatcompare.pipeline.model import Job
 from chatcompare.pipeline.replay.loading import UtrSettings, UtsegSettings, utr_job, utseg_job
 from chatcompare.pipeline.workflow.work_files import Entry
+from chatcompare.runs.listing import Root
 from chatcompare.runs.manifest_schema import RunDescription
 from chatcompare.validation import GivenPath, Settings, validate
 
@@ -165,6 +166,10 @@ def settings_of(entry: Entry) -> Any:
 def job_of(entry: Entry) -> Job:
     job: Job = settings_of(entry).job(entry.place)
     return job
+
+
+def roots_of(entry: Entry) -> list[Root]:
+    return job_of(entry).roots if entry.roots else [Root(settings_of(entry).artifacts)]
 
 
 def json_schema() -> dict[str, Any]:

@@ -2,7 +2,8 @@
 
 Snakemake has no public way to tell a Snakefile its own arguments, and the documented behaviour
 needs them: a dry run lists pairs, `--forceall` refills the cache, a cluster gets larger batches,
-and `left=007` names a folder. tests/workflow/test_invocation.py pins every attribute.
+and `left=007` names a folder. tests/workflow/test_invocation.py pins them, and
+tests/cluster those of a cluster.
 """
 
 import os
@@ -21,11 +22,11 @@ class Invocation(NamedTuple):
     is_cluster: bool
     cores: int
     latency_seconds: float
-    executor_settings: Any
+    garbles_array_jobs: bool  # The Slurm plugin has both settings that cause this.
 
 
 def invocation_of(workflow: Any) -> Invocation:
-    dag = workflow.dag_settings
+    dag, executor = workflow.dag_settings, workflow.executor_settings
     return Invocation(
         list(workflow.config_settings.config_args or ()),
         list(map(str, workflow.config_settings.configfiles)),
@@ -37,7 +38,7 @@ def invocation_of(workflow: Any) -> Invocation:
         workflow.non_local_exec,
         workflow.resource_settings.cores or 1,
         getattr(workflow.execution_settings, "latency_wait", 0),
-        workflow.executor_settings,
+        all(getattr(executor, key, None) for key in ("array_jobs", "pass_command_as_script")),
     )
 
 

@@ -4,16 +4,17 @@ import atexit
 import os
 import sys
 import threading
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from glob import glob
 
-from chatcompare.errors import MACHINE_FAILURE
+from chatcompare.errors import MACHINE_FAILURE, ChatcompareError, machine_failures
 from chatcompare.files import print_path, printable
 from chatcompare.pipeline.workflow.invocation import Invocation
-from chatcompare.pipeline.workflow.jobs import PARENT_VARIABLE
 from chatcompare.pipeline.workflow.snapshots import Snapshot, State, state
 from chatcompare.pipeline.workflow.work_files import (
     FAILURE,
+    PARENT_VARIABLE,
     WORK,
     Entry,
     Summary,
@@ -82,13 +83,14 @@ class Progress:
             expected, key=lambda each: each[0].target == "contrasts"
         ):
             summary = load_or_none(entry.path("published.json"), Summary)
-            if summary and state(entry.path("published.json")) != before:
+            if found := sorted(glob(entry.path(f"*{FAILURE}"))):
+                failures += filter(None, (load_or_none(path, Summary) for path in found))
+                unfinished.append(entry)
+            elif summary and state(entry.path("published.json")) != before:
                 _record_results(entry, summary)
                 summaries.append(summary)
-            elif found := glob(entry.path(f"**/*{FAILURE}"), recursive=True):
-                failures += filter(None, (load_or_none(path, Summary) for path in sorted(found)))
-                unfinished.append(entry)
             elif summary and not is_stale and (succeeded or not entry.awaited):
+                _record_results(entry, summary)
                 summary.text = summary.text_on_rerun
                 summaries.append(summary)
             elif not (succeeded or self._is_module):  # Such as a job that never left the queue.
@@ -110,6 +112,8 @@ class Progress:
 
 def _record_results(entry: Entry, summary: Summary) -> None:
     """Only now, as Snakemake touches a job's outputs after the job has ended."""
+    if os.path.exists(entry.path("results.seen")):
+        return
     latest = [f"{entry.output}/latest/{name}" for name in entry.latest]
     folders = [*summary.results, *latest, entry.path("batches")] if latest else []
     snapshot = Snapshot(files=summary.other_files if latest else entry.results, folders=folders)
@@ -124,6 +128,18 @@ def _unexplained(entry: Entry) -> str:
         "(Snakemake's error is above). Finished work is kept, so run the same command again. "
         f"Logs: {printable(os.path.abspath(entry.path('logs')))}"
     )
+
+
+@contextmanager
+def exiting_on_error() -> Iterator[None]:
+    """Snakemake would show any exception from a Snakefile as a traceback, and exit 1."""
+    try:
+        with machine_failures():
+            yield
+    except ChatcompareError as error:
+        PROGRESS.abandon()
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(error.exit_code)
 
 
 # One for the process, as each `use rule` from a module reads the Snakefile anew.

@@ -9,14 +9,15 @@ import marshal
 import os
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from blake3 import blake3
 from msgspec import Struct
 
-from chatcompare.pipeline.workflow.work_files import load_or_none, save
-from chatcompare.runs.listing import Root, find_files, hash_file
+from chatcompare.pipeline.workflow.work_files import save
+from chatcompare.runs.listing import Listing, Root, find_files, hash_file, list_root
 
 _SECOND_NS = 10**9
 _TICK_NS = 10**7
@@ -37,8 +38,7 @@ class Snapshot(Struct):
         for root in self.roots:
             found = find_files(root)
             facts += [found.other_files, found.paths, list(map(_version, found.paths.values()))]
-        linked: dict[int, State] = {}
-        facts += [sorted(_states_below(folder, linked)) for folder in self.folders]
+        facts += [sorted(_states_below(folder)) for folder in self.folders]
         return blake3(marshal.dumps(facts, 0)).hexdigest()
 
     def is_current(self) -> bool:
@@ -65,55 +65,41 @@ def _state(status: os.stat_result) -> State:
     return status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
 
 
-def _states_below(folder: str, linked: dict[int, State]) -> Iterator[tuple[str, State]]:
-    """A file with several hard links is asked for its state once."""
+def _states_below(folder: str) -> Iterator[tuple[str, State]]:
     with os.scandir(folder) as entries:
         for entry in entries:
             if entry.is_dir(follow_symlinks=False):
-                yield from _states_below(entry.path, linked)
-            elif known := linked.get(entry.inode()):
-                yield entry.path, known
+                yield from _states_below(entry.path)
             else:
-                status = entry.stat(follow_symlinks=False)
-                if status.st_nlink > 1:
-                    linked[status.st_ino] = _state(status)
-                yield entry.path, _state(status)
+                yield entry.path, _state(entry.stat(follow_symlinks=False))
 
 
-def is_unchanged(snapshot_file: str) -> bool:
-    snapshot = load_or_none(snapshot_file, Snapshot)
-    return snapshot is not None and snapshot.is_current()
+def snapshot_of(files: Sequence[str], read_ns: int) -> Snapshot:
+    """Of files that were read after `read_ns`. It never holds if they have changed since then."""
+    snapshot = Snapshot(files=files)
+    snapshot.digest = snapshot.current_digest() * _were_settled(files, read_ns)
+    return snapshot
 
 
-def snapshot_since(began_ns: int, snapshot: Snapshot, others: Sequence[str] = ()) -> Snapshot:
-    """The files as they are, if neither they nor `others` have changed since `began_ns`."""
+def hash_and_record(root: Root, snapshot_file: str) -> Listing:
+    """The snapshot is taken first, so any change during the hashing spoils it, even if undone."""
+    began_ns, found, snapshot = time.time_ns(), find_files(root), Snapshot([root])
+    # Only a folder's own times show that it was swapped for another and back.
+    inner = set(map(Path, set(map(os.path.dirname, found.paths))))
+    folders = {str(root.path / above) for each in inner for above in (each, *each.parents)}
+    before = list(map(state, folders))
     digest = snapshot.current_digest()
-    # A second change within one tick of the file system's clock would leave no trace.
-    newest = max((state(path)[-1] for path in (*snapshot.files, *others)), default=0)
-    is_settled = newest + (_TICK_NS if newest % _SECOND_NS else _COARSEST_TICK_NS) < began_ns
-    return Snapshot(snapshot.roots, snapshot.files, snapshot.folders, digest * is_settled)
+    listing = list_root(root)
+    # A file may become readable with no change to its own state.
+    hashed = [source.name for source in listing.sources if not source.error]
+    is_same = (hashed, listing.other_files) == (list(found.paths), found.other_files)
+    is_same &= before == list(map(state, folders))
+    snapshot.digest = digest * (is_same and _were_settled(found.paths.values(), began_ns))
+    save(snapshot_file, snapshot)
+    return listing
 
 
-class RootWatch:
-    """Made before a root is hashed, so that its snapshot is of the files that were hashed."""
-
-    def __init__(self, root: Root) -> None:
-        self._root, self._began_ns = root, time.time_ns()
-        self.found = find_files(root)
-        self._folders = {
-            os.path.join(root.path, name[:end])
-            for name in self.found.paths
-            for end in (0, *(at for at, letter in enumerate(name) if letter == "/"))
-        }
-        self._before = self._states()
-
-    def _states(self) -> list[State]:
-        """A folder's times show a file that was swapped for another and back."""
-        return list(map(state, (*self.found.paths.values(), *self._folders)))
-
-    def record(self, snapshot_file: str, *, is_trusted: bool = True) -> None:
-        paths = list(self.found.paths.values())
-        snapshot = snapshot_since(self._began_ns, Snapshot([self._root]), paths)
-        is_same = (self.found, self._before) == (find_files(self._root), self._states())
-        snapshot.digest *= is_trusted and is_same
-        save(snapshot_file, snapshot)
+def _were_settled(paths: Iterable[str], at_ns: int) -> bool:
+    """A second change within one tick of the file system's clock would leave no trace."""
+    newest = max((state(path)[-1] for path in paths), default=0)
+    return newest + (_TICK_NS if newest % _SECOND_NS else _COARSEST_TICK_NS) < at_ns

@@ -6,55 +6,48 @@ stamp that is an input of that job is written again.
 
 import os
 import time
-from contextlib import suppress
+from collections.abc import Callable
 from glob import glob
 
-from msgspec import Struct
-
-from chatcompare.pipeline.workflow.snapshots import is_unchanged
-from chatcompare.pipeline.workflow.work_files import FAILURE, Entry, load_or_none, save
+from chatcompare.pipeline.workflow.snapshots import Snapshot
+from chatcompare.pipeline.workflow.work_files import FAILURE, Entry, Stamp, load_or_none, save
+from chatcompare.runs.listing import Root
 
 _COARSEST_TICK_SECONDS = 2
 
 
-class JobFile(Struct):
-    """`job.json`: the settings, and their stamp."""
-
-    entry: Entry
-    written_ns: int = 0
-
-
-def renew_stamps(entry: Entry, *, always: bool) -> bool:
-    """Gives whether anything has changed since the entry's results were published."""
-    before = load_or_none(entry.path("job.json"), JobFile)
-    if not (before and before.entry == entry and is_unchanged(entry.path("settings.seen"))):
-        remove(entry, "*.seen")
-        _write(entry, "job.json", JobFile(entry, time.time_ns()))
-    roots = [f"root-{index}" for index in range(entry.roots)]
-    stale = [name for name in (*roots, "results") if not _holds(entry, name)]
-    if not (stale or always):
+def renew_stamps(entry: Entry, roots: Callable[[], list[Root]], *, always: bool) -> bool:
+    """Gives whether anything has changed. Only then is `roots` called; it may give none."""
+    entry.remove(f"*{FAILURE}")
+    before = load_or_none(entry.path("job.json"), Stamp[Entry])
+    if not (before and before.value == entry and _holds(entry, "settings")):
+        entry.remove("*.seen")
+        _write(entry, "job.json", entry)
+    stale = [index for index in range(entry.roots) if not _is_fresh(entry, f"root-{index}")]
+    if not (stale or always) and _is_fresh(entry, "results"):
         return False
-    remove(entry, "results.seen", f"*{FAILURE}", f"batches/*{FAILURE}")
-    for name in {*stale, "results"}:
-        _write(entry, f"{name}.stamp", time.time_ns())
+    entry.remove("results.seen")
+    known = roots()
+    for index in stale:
+        _write(entry, f"root-{index}.stamp", known[index] if known else None)
+    _write(entry, "results.stamp", None)
     return True
 
 
-def remove(entry: Entry, *patterns: str) -> None:
-    for path in (path for pattern in patterns for path in glob(entry.path(pattern))):
-        with suppress(FileNotFoundError):
-            os.unlink(path)
+def _is_fresh(entry: Entry, name: str) -> bool:
+    return os.path.exists(entry.path(f"{name}.stamp")) and _holds(entry, name)
 
 
 def _holds(entry: Entry, name: str) -> bool:
-    return os.path.exists(entry.path(f"{name}.stamp")) and is_unchanged(entry.path(f"{name}.seen"))
+    snapshot = load_or_none(entry.path(f"{name}.seen"), Snapshot)
+    return snapshot is not None and snapshot.is_current()
 
 
 def _write(entry: Entry, name: str, value: object) -> None:
     """Snakemake needs it to be newer than the jobs' outputs, on a coarse clock too."""
     outputs = {*glob(entry.path("*.json"))} - {entry.path("job.json")}
     newest = max(map(os.path.getmtime, outputs), default=0)
-    save(entry.path(name), value)
+    save(entry.path(name), Stamp(value, time.time_ns()))
     if os.path.getmtime(entry.path(name)) <= newest:
         time.sleep(_COARSEST_TICK_SECONDS)
-        save(entry.path(name), value)
+        os.utime(entry.path(name))

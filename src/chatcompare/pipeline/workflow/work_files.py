@@ -1,16 +1,21 @@
 """The JSON files that the workflow's jobs pass to one another, in an entry's work folder."""
 
 import json
+import os
+from contextlib import suppress
+from glob import glob
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from chatcompare.files import read_bytes, replace_file
+from chatcompare.runs.batching import Sizing
 
 # Relative, as Snakemake would read braces in the working directory's name as wildcards.
 WORK = ".snakemake/chatcompare"
 FAILURE = ".failure"  # Added to the name of a job's output until the job succeeds.
+PARENT_VARIABLE = "CHATCOMPARE_SNAKEMAKE_PID"  # In the environment of a local job.
 
 
 class Entry(Struct):
@@ -30,6 +35,38 @@ class Entry(Struct):
 
     def path(self, name: str) -> str:
         return f"{WORK}/{self.key}/{name}"
+
+    def waiting(self, result: str) -> str:
+        """Where a result that is in no run folder waits to be published."""
+        return self.path(f"result-{self.results.index(result)}")
+
+    def remove(self, *patterns: str) -> None:
+        for path in (path for pattern in patterns for path in glob(self.path(pattern))):
+            with suppress(FileNotFoundError):
+                os.unlink(path)
+
+
+class Stamp[Value](Struct):
+    """`job.json` holds the entry, and `root-N.stamp` the root, if that is known yet."""
+
+    value: Value
+    written_ns: int  # Snakemake skips a job whose input has the bytes that it had before.
+
+
+class Batching(Struct):
+    recompute: bool
+    sizing: Sizing
+    unbatched_seconds: float = 0  # An edit of less work is left to the job that aggregates.
+
+
+class Plan(Struct):
+    listings: list[str]
+    batching: Batching
+    written_ns: int
+    conversions: list[str] = []  # Batches. If there are any, `plan-converted.json` has the rest.
+    run_ids: list[str] = []
+    missing: list[str] = []  # The ids of the items to compute.
+    batches: list[str] = []
 
 
 class Summary(Struct):
