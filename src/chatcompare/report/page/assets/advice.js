@@ -22,7 +22,7 @@ function adviceForms({ flag, key, config, plan }) {
   );
 }
 
-const AFTER_CONFIG = "Add after right=….";
+const AFTER_CONFIG = "Add to those keys.";
 const IN_CONFIG = "Add to the end of an entry that has left and right.";
 
 function settingAdvice({ table, key, value }) {
