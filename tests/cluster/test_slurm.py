@@ -110,7 +110,7 @@ def test_a_refusal_on_a_node_comes_through_beside_a_manifest_written_on_one(clus
          identity: {kind: human, protocol: p, cohort: c}}
     """
     # Short pairs are read together, so a long one goes first and leaves the others to be read.
-    long = chat("*CHI:\thello .", headers=[f"@Comment:\t{'.' * 900_000}"])
+    long = chat("*CHI:\thello .", headers=[f"@Comment:\t{'.' * 900_000}"] * 3)
     for folder in folders:
         write_files(folder, {"config/config.yaml": config, "tapes/a.wav": bytes(2_000_000)})
         write_files(folder, {"left/long.cha": long, "right/long.cha": long})

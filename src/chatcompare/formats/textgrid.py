@@ -45,7 +45,7 @@ def read(source: SourceFile) -> Recordings:
         of_words = [tier for tier in tiers if _WORD_TIER.fullmatch(tier.name)]
         tiers = of_words or [tier for tier in tiers if not _PHONE_TIER.fullmatch(tier.name)]
     recording = Recording(needs_sorting=True)
-    times = [np.empty((0, 2), np.intp)]
+    times: list[Ints] = [np.empty((0, 2), np.intp)]
     for tier in tiers:
         spans = _spans(source, tier)
         labels = [label for *_, label in tier.intervals]

@@ -24,6 +24,7 @@ from chatcompare.pipeline.conversion.costs import memory_for, seconds_for
 from chatcompare.runs.identity import identity
 from chatcompare.runs.listing import Source, hash_file, read_unchanged
 from chatcompare.runs.output import CONVERSION_INDEXES, CONVERTED
+from chatcompare.runs.run_folder import keep_copy
 from chatcompare.runs.store import read_checked, write_checked
 from chatcompare.version import result_code_digest
 
@@ -113,7 +114,9 @@ class ConversionCache:
             index, contents = _convert(conversion)
             for file in index.all_files():
                 if file.name not in written and not self._holds(file):
-                    path = os.path.join(self.output, file.name)
+                    if os.path.isfile(path := os.path.join(self.output, file.name)):
+                        note = keep_copy(self.output, file.name, self.output, "edited")
+                        _LOG.warning(note)
                     os.makedirs(os.path.dirname(path), exist_ok=True)
                     replace_file(path, contents[file.name])
                 written.add(file.name)
