@@ -1,5 +1,6 @@
 """Computes items and stores each as soon as it is done."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from chatcompare.chat.lexicon import Lexicon
@@ -12,6 +13,9 @@ from chatcompare.runs.store import Record, Store
 _LEXICON_ENTRIES = 400_000  # About 200 MB. Past this a new lexicon is begun.
 _GROUP_BYTES = 3 << 20
 _GROUP_ITEMS = 128
+_DEPENDENT_TIER = re.compile(rb"\n%.*")
+_DEPENDENT_WEIGHT = 1 / 8
+_SAMPLE_BYTES = 2048
 
 
 class Worker:
@@ -25,10 +29,8 @@ class Worker:
         for group in _groups(items):
             if len(self._lexicon) > _LEXICON_ENTRIES:
                 self._lexicon = Lexicon()
-            loaded = [Loaded(item, list(map(_contents, item.sources))) for item in group]
-            for item, record in zip(
-                group, group[0].task.compute(loaded, self._lexicon), strict=True
-            ):
+            records = group[0].item.task.compute(group, self._lexicon)
+            for (item, _), record in zip(group, records, strict=True):
                 self._store.put(item.id, record)
                 yield record
 
@@ -36,20 +38,29 @@ class Worker:
         return sum(1 for _ in self.compute(items))
 
 
-def _groups(items: Iterable[Item]) -> Iterator[list[Item]]:
+def _groups(items: Iterable[Item]) -> Iterator[list[Loaded]]:
     """Runs of small items of one task: a few tenths of a second's work at most."""
-    group: list[Item] = []
-    size = 0
+    group: list[Loaded] = []
+    weight = 0.0
     for item in items:
-        size += item.size
         if group and (
-            size > _GROUP_BYTES or len(group) == _GROUP_ITEMS or item.task is not group[0].task
+            weight + item.size > _GROUP_BYTES
+            or len(group) == _GROUP_ITEMS
+            or item.task is not group[0].item.task
         ):
             yield group
-            group, size = [], item.size
-        group.append(item)
+            group, weight = [], 0
+        group.append(Loaded(item, list(map(_contents, item.sources))))
+        weight += sum(_weight(each) for each in group[-1].contents if isinstance(each, bytes))
     if group:
         yield group
+
+
+def _weight(data: bytes) -> float:
+    """Its size, with less for dependent tiers: memory follows the number of words."""
+    sample = data[len(data) // 2 : len(data) // 2 + _SAMPLE_BYTES]
+    dependent = sum(map(len, _DEPENDENT_TIER.findall(sample))) / _SAMPLE_BYTES
+    return len(data) * (1 - dependent * (1 - _DEPENDENT_WEIGHT))
 
 
 def _contents(source: Source) -> bytes | Unread:
