@@ -15,6 +15,8 @@ from chatcompare.arrays import Bools, Ints, bounds_of
 Opcode = tuple[str, int, int, int, int]
 Symbols = str | array  # type: ignore[type-arg]
 
+_SAMPLE = 256
+
 
 def symbols(left: Ints, right: Ints) -> tuple[Symbols, Symbols]:
     """The sequences in the form that rapidfuzz reads fastest: as text, if the numbers allow."""
@@ -81,6 +83,8 @@ def columns(
 
 
 def _operations(left: Symbols, right: Symbols) -> list[tuple[Any, ...]]:
-    # The search starts in a band this wide, and widens it as needed.
-    hint = max(abs(len(left) - len(right)), len(left) // 16) + 1
+    # The search starts in a band this wide, a little over what the first words suggest.
+    opening = distance(left[:_SAMPLE], right[:_SAMPLE]) if len(left) > 4 * _SAMPLE else 0
+    expected = min(len(left) * (opening + opening // 5) // _SAMPLE, len(left) // 3)
+    hint = max(abs(len(left) - len(right)), len(left) // 16, expected) + 1
     return Levenshtein.editops(left, right, score_hint=hint).as_list()

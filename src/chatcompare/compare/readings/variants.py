@@ -40,6 +40,7 @@ _HYPHEN_AND_RESTART = re.compile(r"(?i)^(\w).*-\1")
 # CHAT writes `l' eau` as two words, and everybody else as one.
 _ELIDING_LANGUAGES = frozenset({"fra", "ita", "cat"})
 _AFTER_ELISION = re.compile(r"(?i)(?<=[^\W\d_]')(?=[aeiouyhà-æè-ïò-öù-üœ])")
+_ORDINARY = re.compile(r"(?i:[aceihkmptuxy]*+[bdfgjlnoqrsvwz][a-z]*+)(?:@s[:&a-z]*+)?", re.ASCII)
 _INHALATION = "∙"
 _LITERAL = "⟦"  # In such a word, no character is CHAT notation.
 
@@ -51,6 +52,11 @@ def depends_on_context(text: str) -> bool:
     return text.endswith("-") or any(
         each.search(text) for each in (_DIGIT, _AFTER_ELISION, _HYPHEN_AND_RESTART)
     )
+
+
+def is_ordinary(written: str) -> bool:
+    """A quick test that most words pass: plain, and neither a noise nor `xxx`."""
+    return _ORDINARY.fullmatch(written) is not None
 
 
 def is_plain(lexeme: Lexeme) -> bool:

@@ -30,6 +30,7 @@ from chatcompare.compare.readings.variants import (
     Variants,
     Wording,
     depends_on_context,
+    is_ordinary,
     is_plain,
 )
 
@@ -41,6 +42,7 @@ EXCLUDED = -2  # Not scored, but counted.
 BY_CONTEXT = -3
 EXPANDED = -4
 
+_WORD = Kind.WORD
 _ANY_WORD = lexemes.MOR_WORD | lexemes.SLOT
 # The official parser takes these slips for words.
 _LONG_XXX = re.compile("(?i:x{4,}|y{4,})")
@@ -80,19 +82,23 @@ class Vocabulary:
 
     def entries(self, numbers: Ints) -> Ints:
         known, forms = len(self._entries), self._lexicon.forms
-        is_default, has_rules = self._is_default, bool(self.scoring.normalize)
         for number, lexeme in enumerate(self._lexicon.lexemes[known:], known):
-            is_word = lexeme.roles & _ANY_WORD and lexeme.kind is not Kind.OMITTED
-            if not (is_word or lexeme.kind is Kind.EVENT or lexeme.roles & _UNTRANSCRIBED):
-                entry = NO_TOKEN
-            elif has_rules or depends_on_context(lexeme.text or lexeme.written):
-                entry = BY_CONTEXT
-            elif is_default and is_word and is_plain(lexeme) and not _is_unintelligible(lexeme):
-                entry = forms[number]
+            if self._is_default and lexeme.kind is _WORD and is_ordinary(lexeme.written):
+                self._entries.append(forms[number])
             else:
-                entry = self._entry(number, Context())
-            self._entries.append(entry)
+                self._entries.append(self._entry_anywhere(number))
         return look_up(self._entries, numbers)
+
+    def _entry_anywhere(self, number: int) -> int:
+        lexeme = self._lexicon.lexemes[number]
+        is_word = lexeme.roles & _ANY_WORD and lexeme.kind is not Kind.OMITTED
+        if not (is_word or lexeme.kind is Kind.EVENT or lexeme.roles & _UNTRANSCRIBED):
+            return NO_TOKEN
+        if self.scoring.normalize or depends_on_context(lexeme.text or lexeme.written):
+            return BY_CONTEXT
+        if self._is_default and is_word and is_plain(lexeme) and not _is_unintelligible(lexeme):
+            return self._lexicon.forms[number]
+        return self._entry(number, Context())
 
     def entries_in(self, numbers: Ints, contexts: Ints, distinct: list[Context]) -> Ints:
         """For lexemes whose entry is BY_CONTEXT, given their utterances' contexts."""
