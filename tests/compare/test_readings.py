@@ -185,6 +185,15 @@ def test_an_interposed_word_is_its_own_speakers(totals, other):
     assert (misheard["wer_numerator"], misheard["speaker_blind_wer_numerator"]) == (1, 0)
 
 
+def test_a_prefix_is_no_false_start(compare):
+    def edits(left, right):
+        options = {"transcription": {"normalize": ["spelling"]}}
+        result = compare(f"*CHI:\t{left} .", f"*CHI:\t{right} .", **options)
+        return result["totals"]["wer_numerator"]
+
+    assert (edits("re-read", "read"), edits("r-read", "read")) == (1, 0)
+
+
 def test_cut_offs_and_breaths_are_optional_in_conversation_analysis(compare):
     left = chat("*A:\t∙hhh wh- what is he tk heh Hah hh", headers=["@Options:\tCA"])
     assert compare(left, "*A:\twhat is .")["totals"]["wer_numerator"] == 1

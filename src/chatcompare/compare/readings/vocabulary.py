@@ -97,7 +97,7 @@ class Vocabulary:
         if self.scoring.normalize or depends_on_context(lexeme.text or lexeme.written):
             return BY_CONTEXT
         if self._is_default and is_word and is_plain(lexeme) and not _is_unintelligible(lexeme):
-            return self._lexicon.forms[number]
+            return int(self._lexicon.forms[number])
         return self._entry(number, Context())
 
     def entries_in(self, numbers: Ints, contexts: Ints, distinct: list[Context]) -> Ints:
