@@ -139,3 +139,18 @@ def test_labels(tmp_path, left, right, keys, labels):
     assert list(library.load_run(outcome.folder).report["labels"].values()) == labels
     assert f"{labels[0]} (left) against {labels[1]} (right)" in outcome.describe()
     assert library.compare_folders(*sides, tmp_path / "results", left_label="new").computed == 0
+
+
+def test_the_shared_side_must_be_read_by_the_same_tiers(tmp_path):
+    tiers = "".join(f'"IntervalTier"\n"{name}"\n0\n1\n1\n0\n1\n"go on"\n' for name in "AB")
+    grid = f'File type = "ooTextFile"\nObject class = "TextGrid"\n\n0\n1\n<exists>\n2\n{tiers}'
+    path = write_files(tmp_path, {"a.TextGrid": grid}) / "a.TextGrid"
+    other = write_files(tmp_path, {"b.TextGrid": grid.replace("go", "sit")}) / "b.TextGrid"
+
+    def compared(right, **keys):
+        return library.compare_folders(path, right, tmp_path / "out", jobs=1, **keys).folder
+
+    whole = compared(path)
+    assert library.contrast_runs(whole, compared(other, right_tiers=["A"]))["pairs"] == 1
+    with pytest.raises(library.InputError, match="the option left_tiers is None in one"):
+        library.contrast_runs(whole, compared(other, left_tiers=["A"]))

@@ -54,9 +54,10 @@ def _check_versions(a: ComparisonFolder, b: ComparisonFolder) -> None:
 
 
 def _check_options(a: ComparisonFolder, b: ComparisonFolder, other_side: str) -> None:
-    for key, value in a.report["options"].items():
+    for key in a.report["options"] | b.report["options"]:
+        value, other = (each.report["options"].get(key) for each in (a, b))
         is_free = key in _FREE_OPTIONS or key.startswith(f"{other_side}_")
-        if not is_free and value != (other := b.report["options"].get(key)):
+        if not is_free and value != other:
             raise _refusal(
                 (a, b), f"the option {key} is {value!r} in one and {other!r} in the other"
             )

@@ -169,5 +169,10 @@ class ComparisonPlanner:
             **self.options[mode.name].model_dump(mode="json", include=given),
             "match": self.rules.match,
             "ignore": self.rules.ignore,
+            **{
+                f"{name}_tiers": list(side.reading.tiers)
+                for name, side in zip(SIDES, self.sides, strict=True)
+                if side.reading and side.reading.tiers
+            },
             **({"token_rows": self.token_rows} if mode.token_columns else {}),
         }
