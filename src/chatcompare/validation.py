@@ -5,7 +5,7 @@ import os
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from typing import Annotated, Any, get_args
 
@@ -22,6 +22,7 @@ from pydantic_core import ErrorDetails
 from chatcompare.errors import InputError
 from chatcompare.files import AnyPath, decode_text, given_path, printable
 
+_MISSPELT = 0.7  # A key this like a valid one is taken for a slip, and not for a misplaced key.
 _PROBLEMS_SHOWN = 10
 _PROBLEMS_LISTED = 200_000  # Listing more would take too much memory.
 _CHARACTERS_SHOWN = 20  # Of the text at a fault, in which an invisible character then shows.
@@ -124,7 +125,11 @@ def validate[Model: BaseModel](model: type[Model], value: object, place: str) ->
         raise InputError("\n".join(lines)) from None
 
 
-def unknown_key(path: str, key: str, valid: list[str]) -> str:
+def unknown_key(path: str, key: str, valid: Mapping[str, list[type[BaseModel]]]) -> str:
+    """`valid` has each key that may stand there, with the models of its table if it is one."""
+    tables = [name for name, models in valid.items() if key in keys_of(models)]
+    if tables and not get_close_matches(key, valid, cutoff=_MISSPELT):
+        return f"unknown key {path!r}; it belongs in the table {' or '.join(tables)}"
     nearest = get_close_matches(key.lower(), valid, n=1, cutoff=0)
     hint = f"; the nearest valid one is {nearest[0]!r}" if nearest else ""
     return f"unknown key {path!r}{hint} (valid keys: {', '.join(valid)})"
@@ -137,11 +142,7 @@ def _describe(model: type[BaseModel], problem: ErrorDetails) -> str:
     given = problem["input"]
     match problem["type"]:
         case "extra_forbidden":
-            name, valid = str(location[-1]), _keys_at(model, location[:-1])
-            tables = [each for each in valid if name in _keys_at(model, [*location[:-1], each])]
-            if tables:
-                return f"unknown key {key!r}; it belongs in the table {' or '.join(tables)}"
-            return unknown_key(key, name, valid)
+            return unknown_key(key, str(location[-1]), _keys_at(model, location[:-1]))
         case "missing":
             return f"the key {key!r} is missing; add it"
         case "value_error":
@@ -159,14 +160,21 @@ def _shown(value: object) -> str:
     return "a list" if isinstance(value, list) else repr(value)[:60]
 
 
-def _keys_at(model: type[BaseModel], location: list[str | int]) -> list[str]:
-    models = [model]
+def keys_of(models: Iterable[type[BaseModel]]) -> dict[str, list[type[BaseModel]]]:
+    """Each key of these models, with the models of its table if it is one."""
+    keys: dict[str, list[type[BaseModel]]] = {}
+    for model in models:
+        for name, field in model.model_fields.items():
+            keys.setdefault(field.alias or name, []).extend(_models_in(field.annotation))
+    return keys
+
+
+def _keys_at(model: type[BaseModel], location: list[str | int]) -> dict[str, list[type[BaseModel]]]:
+    keys = keys_of([model])
     for part in location:
-        fields = [each.model_fields[str(part)] for each in models if part in each.model_fields]
-        if fields:
-            models = [inner for field in fields for inner in _models_in(field.annotation)]
-    names = (field.alias or name for each in models for name, field in each.model_fields.items())
-    return list(dict.fromkeys(names))
+        if isinstance(part, str) and part in keys:
+            keys = keys_of(keys[part])
+    return keys
 
 
 def _models_in(annotation: object) -> Iterator[type[BaseModel]]:

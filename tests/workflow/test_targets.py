@@ -113,6 +113,7 @@ FOLDERS = {"left": "left", "right": "right", "output": "out"}
             FOLDERS | {"mode": "align"},
             "unknown key 'mode'; the nearest valid one is 'modes'",
         ),
+        ("compare_runs", FOLDERS | {"collar_ms": "5"}, "it belongs in the table diarization"),
         ("compare_runs", FOLDERS | {"modes": "transcribe,aline"}, "modes[1]: should be"),
         (
             "compare_runs",

@@ -30,7 +30,7 @@ from chatcompare.pipeline.workflow.config_schema import (
 from chatcompare.pipeline.workflow.contrasts import choose_comparisons
 from chatcompare.pipeline.workflow.snapshots import snapshot_of
 from chatcompare.pipeline.workflow.work_files import WORK, Entry, save
-from chatcompare.validation import unknown_key, validate
+from chatcompare.validation import keys_of, unknown_key, validate
 
 _TOP_LEVEL = "--config"
 
@@ -49,7 +49,7 @@ def check_config(config: Config, program: str) -> CheckedConfig:
     known = dict.fromkeys(key for model in TOP_LEVEL_MODELS.values() for key in model.model_fields)
     own = {key: value for key, value in config.keys.items() if key not in known}
     for key in own.keys() - WorkflowSettings.model_fields.keys():
-        valid = [*WorkflowSettings.model_fields, *known]
+        valid = keys_of([WorkflowSettings, *TOP_LEVEL_MODELS.values()])
         raise InputError(f"{config.place}: {unknown_key(str(key), str(key), valid)}")
     settings = validate(WorkflowSettings, own, config.place)
     top_keys: dict[str, list[str]] = {key: [] for key in config.keys if key in known}
