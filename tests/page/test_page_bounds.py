@@ -4,7 +4,6 @@ import json
 import shutil
 from collections import Counter
 
-import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -62,7 +61,8 @@ def test_the_page_is_the_same_wherever_it_is_made(run, compare):
 @pytest.mark.slow
 def test_a_huge_run_stays_small_and_says_what_it_lacks(run, visit, tmp_path):
     report = json.loads((run / "report.json").read_text())
-    outcome = msgspec.json.encode(report.pop("pairs")[0]["outcome"])
+    del report["pairs"]
+    (pair_file,) = (run / "pairs").iterdir()
     (review,) = (run / "review").iterdir()
     long, size = "<" * 150, 30_000
 
@@ -71,11 +71,12 @@ def test_a_huge_run_stays_small_and_says_what_it_lacks(run, visit, tmp_path):
         found = (counts, {}) if number % 10 else (None, {}, f"artifact_read: {long}")
         held_out = long if number % 10 == 1 else None
         name = f"{long}/{number}.cha"
-        return PairEntry(f"{number:016x}" * 4, name, f"r{name}", long, held_out, outcome, *found)
+        return PairEntry(f"{number:016x}" * 4, name, f"r{name}", long, held_out, *found)
 
     entries = list(map(entry, range(size)))
     for each in entries[-400:]:
-        shutil.copy(review, review.with_stem(each.pair_id))
+        for file in (review, pair_file):
+            shutil.copy(file, file.with_stem(each.pair_id))
     lengthen(review.with_stem(entries[-1].pair_id), 30_000)
     lengthen(review.with_stem(entries[-2].pair_id), 30_000)
 

@@ -35,7 +35,7 @@ def parse_item(written: str) -> MorItem | None:
     """The item, or None if it is malformed."""
     if not _JOINTS.search(written):
         chunk = _parse_chunk(written)
-        return chunk and MorItem(written, (chunk,))
+        return MorItem(written, (chunk,)) if chunk else None
     readings = [_parse_reading(reading) for reading in _ALTERNATIVE.split(written)]
     valid = [reading for reading in readings if reading is not None]
     if len(valid) < len(readings):

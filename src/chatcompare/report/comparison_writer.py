@@ -13,7 +13,7 @@ from chatcompare.report.gates import judge_gates
 from chatcompare.report.page.comparison import render_run
 from chatcompare.report.page.example_search import Clues
 from chatcompare.report.pair_entry import OpenPair, PairEntry
-from chatcompare.report.report_file import write_pair_file, write_report
+from chatcompare.report.report_file import write_report, writing_pairs
 from chatcompare.report.review_file import write_review
 from chatcompare.report.scope_text import with_scope
 
@@ -32,17 +32,19 @@ def write_comparison(
     for name in ("pairs", "review"):
         os.makedirs(f"{folder}/{name}", exist_ok=True)
     in_summary = heading["options"].get("token_rows") == "csv"
+    with (
+        writing_pairs(folder, mode) as add_pair,
+        writing_rows(folder, mode, tokens_in_summary=in_summary) as add_rows,
+    ):
 
-    def written_alone(pair: OpenPair) -> OpenPair:
-        entries.append(pair.entry)
-        aggregator.add(pair)
-        clues.add(pair)
-        write_pair_file(folder, mode, pair)
-        write_review(folder, mode, pair)
-        pair.record.evidence = b""  # The next pair can then use its memory.
-        return pair
-
-    with writing_rows(folder, mode, tokens_in_summary=in_summary) as add_rows:
+        def written_alone(pair: OpenPair) -> OpenPair:
+            entries.append(pair.entry)
+            aggregator.add(pair)
+            clues.add(pair)
+            add_pair(pair)
+            write_review(folder, mode, pair)
+            pair.record.evidence = b""  # The next pair can then use its memory.
+            return pair
 
         def write_together(some: list[OpenPair]) -> None:
             tokens = add_rows(some)
@@ -53,7 +55,7 @@ def write_comparison(
         _overlapping(write_together, _a_few_at_a_time(map(written_alone, pairs)))
     report = {**heading, "aggregate": with_scope(aggregator.describe(), heading)}
     report["gates"] = judge_gates(mode, report, entries)
-    write_report(folder, report, entries)
+    write_report(folder, report)
     write_pairs(folder, mode, entries)
     write_breakdowns(folder, mode, report["aggregate"])
     write_bytes(f"{folder}/report.html", render_run(mode, report, entries, clues, folder))

@@ -4,16 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import msgspec
-
 from chatcompare.chat.diagnostics import CountedWarning
 from chatcompare.compare.figures import Counts
 from chatcompare.compare.mode import SIDES, Mode
 from chatcompare.compare.record import PairDetails, PairRecord
 from chatcompare.runs.listing import Source
 from chatcompare.runs.pairing import FilePair
-
-_encode = msgspec.json.Encoder().encode
 
 
 @dataclass(slots=True)
@@ -23,7 +19,6 @@ class PairEntry:
     right: str
     group: str | None
     held_out: str | None  # The reason.
-    outcome: bytes  # As JSON, which takes a tenth of the memory.
     counts: Counts | None  # None if the pair is unpairable.
     warnings: dict[str, list[CountedWarning]]  # By side.
     reason: str = ""
@@ -59,7 +54,6 @@ def open_pair(
         pair.right,
         pair.group,
         pair.held_out,
-        _encode(record.outcome(mode, rows)),
         None if reason else mode.zeros | record.counts,
         record.warnings,
         "{kind}: {detail}".format_map(reason) if reason else "",

@@ -1,41 +1,65 @@
 """report.json, and each pair's file in pairs/."""
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import chain, repeat
 
 import msgspec
 
 from chatcompare.compare.mode import Mode
-from chatcompare.files import open_for_writing, write_bytes
-from chatcompare.report.pair_entry import OpenPair, PairEntry
+from chatcompare.files import open_for_writing, read_bytes, write_bytes
+from chatcompare.report.pair_entry import OpenPair
+
+# The pairs wait here, and not in memory, for the pooled figures that come before them.
+_WAITING_PAIRS = "pairs.part"
+_BLOCK_BYTES = 1 << 18
+
+
+class _PairFile(msgspec.Struct):
+    outcome: msgspec.Raw
+
 
 _encode = msgspec.json.Encoder().encode
+_decode_pair = msgspec.json.Decoder(_PairFile).decode
 
 
-def write_report(folder: str, heading: Mapping[str, object], entries: Sequence[PairEntry]) -> None:
+@contextmanager
+def writing_pairs(folder: str, mode: Mode) -> Iterator[Callable[[OpenPair], None]]:
+    """Gives a function that writes a pair's file, and keeps its line for `write_report`."""
+    separators = chain([b"\n    "], repeat(b",\n    "))
+    with open_for_writing(f"{folder}/{_WAITING_PAIRS}") as add_line:
+
+        def add(pair: OpenPair) -> None:
+            entry = pair.entry
+            files = entry.files | entry.converted
+            outcome = msgspec.Raw(_encode(pair.record.outcome(mode, pair.speaker_rows)))
+            alone = {**files, "subject": mode.subject, "outcome": outcome, "details": pair.details}
+            write_bytes(_pair_path(folder, entry.pair_id), _encode(alone) + b"\n")
+            reason = {} if entry.held_out is None else {"reason": entry.held_out}
+            status = {"status": entry.status, **reason}
+            line = {**files, "group": entry.group, "aggregate": status, "outcome": outcome}
+            add_line(next(separators) + _encode(line))
+
+        yield add
+
+
+def write_report(folder: str, heading: Mapping[str, object]) -> None:
     """Indented at the top, where people read, and then one pair a line."""
     top = msgspec.json.format(_encode(heading), indent=2).removesuffix(b"\n}")
-    with open_for_writing(f"{folder}/report.json") as write:
+    waiting = f"{folder}/{_WAITING_PAIRS}"
+    with open_for_writing(f"{folder}/report.json") as write, open(waiting, "rb") as pairs:
         write(top + b',\n  "pairs": [')
-        for index, entry in enumerate(entries):
-            write(b"%b\n    %b" % (b"," * bool(index), _encode(_pair(entry))))
+        while block := pairs.read(_BLOCK_BYTES):
+            write(block)
         write(b"\n  ]\n}\n")
+    os.unlink(waiting)
 
 
-def _pair(entry: PairEntry) -> dict[str, object]:
-    reason = {} if entry.held_out is None else {"reason": entry.held_out}
-    return {
-        **entry.files,
-        **entry.converted,
-        "group": entry.group,
-        "aggregate": {"status": entry.status, **reason},
-        "outcome": msgspec.Raw(entry.outcome),
-    }
+def read_outcome(folder: str, pair_id: str) -> bytes:
+    """As JSON."""
+    return bytes(_decode_pair(read_bytes(_pair_path(folder, pair_id))).outcome)
 
 
-def write_pair_file(folder: str, mode: Mode, pair: OpenPair) -> None:
-    entry = pair.entry
-    keys = {"subject": mode.subject, "outcome": msgspec.Raw(entry.outcome), "details": pair.details}
-    write_bytes(
-        f"{folder}/pairs/{entry.pair_id}.json",
-        _encode({**entry.files, **entry.converted, **keys}) + b"\n",
-    )
+def _pair_path(folder: str, pair_id: str) -> str:
+    return f"{folder}/pairs/{pair_id}.json"

@@ -8,6 +8,7 @@ from msgspec import Raw
 
 from chatcompare.report.page.embedding import escaped
 from chatcompare.report.pair_entry import PairEntry
+from chatcompare.report.report_file import read_outcome
 from chatcompare.report.review_file import read_review
 
 ID_LENGTH = 16
@@ -25,17 +26,18 @@ def shared_evidence(entries: Iterable[PairEntry], folder: str) -> dict[str, Evid
     promised = 0
     for entry in islice(entries, _MOST_PAIRS):
         path = f"{folder}/review/{entry.pair_id}.json"
-        size = os.path.getsize(path) + len(entry.outcome)
+        outcome = read_outcome(folder, entry.pair_id)
+        size = os.path.getsize(path) + len(outcome)
         promised += min(size, _LEAST_SHARE)
         if promised > _EVIDENCE_BYTES:
             break
-        chosen.append((size, path, entry))
+        chosen.append((size, path, entry, outcome))
 
     found = {}
     room = _EVIDENCE_BYTES
-    for done, (size, path, entry) in enumerate(sorted(chosen, key=lambda each: each[0])):
+    for done, (size, path, entry, outcome) in enumerate(sorted(chosen, key=lambda each: each[0])):
         share = room // (len(chosen) - done)
-        if evidence := pair_evidence(entry.outcome, path, share, size):
+        if evidence := pair_evidence(outcome, path, share, size):
             found[entry.pair_id[:ID_LENGTH]] = evidence
             room -= sum(map(len, evidence.values()))
     return found
