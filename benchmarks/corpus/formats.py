@@ -68,7 +68,9 @@ def _textgrid(name: str, utterances: list[_Utterance]) -> Iterator[str]:
 
 
 def _elan(name: str, utterances: list[_Utterance]) -> Iterator[str]:
-    yield '<ANNOTATION_DOCUMENT VERSION="3.0"><HEADER TIME_UNITS="milliseconds"/><TIME_ORDER>'
+    yield '<ANNOTATION_DOCUMENT VERSION="3.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"'
+    yield 'xsi:noNamespaceSchemaLocation="EAFv3.0.xsd">'
+    yield '<HEADER TIME_UNITS="milliseconds"/><TIME_ORDER>'
     for number, seconds in enumerate(time for each in utterances for time in each.span):
         yield f'<TIME_SLOT TIME_SLOT_ID="ts{number}" TIME_VALUE="{round(seconds * 1000)}"/>'
     yield "</TIME_ORDER>"

@@ -1,7 +1,6 @@
 """Converts one file to a CHAT transcript for each of its recordings."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from importlib import import_module
 from typing import NamedTuple
 
@@ -24,11 +23,6 @@ class Converter:
         self._tiers = tiers
         self._language = language
         self._writer = ChatWriter()
-
-    @cached_property
-    def empty(self) -> bytes:
-        """The CHAT of a recording in which nobody speaks."""
-        return self.write(Recording())
 
     def convert(self, path: str, name: str, data: bytes) -> list[Converted]:
         """`name` stands for the file in messages. Raises `FormatError`."""

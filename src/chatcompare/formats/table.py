@@ -7,6 +7,7 @@ from math import nan
 import numpy as np
 from numpy.typing import NDArray
 
+from chatcompare.arrays import where
 from chatcompare.errors import InputError
 from chatcompare.formats.recording import MAX_SECONDS, SourceFile
 
@@ -66,7 +67,7 @@ class Table:
         return self._source.error(self._lines[row], cause)
 
     def check_sizes(self, least: int, most: int, layout: str) -> None:
-        for row in np.flatnonzero((self._sizes < least) | (self._sizes > most))[:1].tolist():
+        for row in where((self._sizes < least) | (self._sizes > most))[:1].tolist():
             problem = "too few" if self._sizes[row] < least else "too many"
             raise self.error(row, f"{problem} fields: a line is {layout}")
 
@@ -79,8 +80,7 @@ class Table:
         except ValueError:
             known = {text: number_or_nan(text) for text in set(column)}
             values = np.fromiter(map(known.__getitem__, column), float, len(column))
-        doubtful = ~((values >= least) & (values <= MAX_SECONDS))
-        for row in np.flatnonzero(doubtful).tolist():
+        for row in where(~((values >= least) & (values <= MAX_SECONDS))).tolist():
             if column[row].strip() not in absent:
                 raise self.error(row, bad_time(what, column[row]))
         return values

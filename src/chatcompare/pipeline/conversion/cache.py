@@ -19,6 +19,7 @@ from msgspec import Struct
 from chatcompare.files import TOO_LARGE, replace_file
 from chatcompare.formats.names import converted_name
 from chatcompare.formats.registry import FORMATS
+from chatcompare.formats.speakers import codes_by_name
 from chatcompare.limits import MAX_FILE_BYTES
 from chatcompare.pipeline.conversion.costs import memory_for, seconds_for
 from chatcompare.runs.identity import identity
@@ -29,7 +30,7 @@ from chatcompare.runs.store import read_checked, write_checked
 from chatcompare.version import result_code_digest
 
 if TYPE_CHECKING:
-    from chatcompare.formats.conversion import Converter
+    from chatcompare.formats.conversion import Converted, Converter
 
 _DIGEST_LENGTH = 16
 _LOG = logging.getLogger(__name__)
@@ -141,9 +142,7 @@ def _converter(reading: Reading) -> Converter:
 
 
 def _convert(conversion: Conversion) -> _Result:
-    from chatcompare.formats.conversion import Converted
     from chatcompare.formats.recording import FormatError
-    from chatcompare.formats.speakers import codes_by_name
 
     source, converter = conversion.source, _converter(conversion.reading)
     if source.size > MAX_FILE_BYTES:
@@ -152,17 +151,25 @@ def _convert(conversion: Conversion) -> _Result:
         converted = converter.convert(source.path, source.name, read_unchanged(source))
     except FormatError as error:
         return _Result(Index(error=error.cause, error_line=error.line), {})
-    contents = {}
-
-    def described(each: Converted) -> ConvertedFile:
-        digest = blake3(each.chat).hexdigest()
-        own_name = converted_name(basename(source.name), each.recording)
-        name = f"{CONVERTED}/{digest[:_DIGEST_LENGTH]}/{own_name}"
-        contents[name] = each.chat
-        codes = codes_by_name(each.chat)
-        return ConvertedFile(each.recording, name, len(each.chat), digest, codes, each.warnings)
-
-    index = Index(list(map(described, converted)))
+    files = [(_described(each, basename(source.name)), each.chat) for each in converted]
+    index = Index([file for file, _ in files])
     if FORMATS[conversion.reading.format].omits_empty_recordings:
-        index.empty = described(Converted("empty", converter.empty, []))
-    return _Result(index, contents)
+        files.append(_empty(conversion.reading))
+        index.empty = files[-1][0]
+    return _Result(index, {file.name: chat for file, chat in files})
+
+
+@cache
+def _empty(reading: Reading) -> tuple[ConvertedFile, bytes]:
+    from chatcompare.formats.conversion import Converted
+    from chatcompare.formats.recording import Recording
+
+    chat = _converter(reading).write(Recording())
+    return _described(Converted("empty", chat, []), ""), chat
+
+
+def _described(each: Converted, source_name: str) -> ConvertedFile:
+    digest = blake3(each.chat).hexdigest()
+    name = f"{CONVERTED}/{digest[:_DIGEST_LENGTH]}/{converted_name(source_name, each.recording)}"
+    codes = codes_by_name(each.chat)
+    return ConvertedFile(each.recording, name, len(each.chat), digest, codes, each.warnings)
