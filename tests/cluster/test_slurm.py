@@ -103,7 +103,7 @@ def test_a_cancelled_job_keeps_its_finished_pairs_and_is_retried_with_more(clust
 def test_a_refusal_on_a_node_comes_through_beside_a_manifest_written_on_one(cluster, folders):
     remote, local = folders
     config = """
-    hash_on_nodes_above_gb: 0.001
+    hash_on_nodes_above_gb: 0.003
     comparisons: [{left: left, right: right, output: out}]
     manifests:
       - {artifacts: tapes, output: tapes.json, run_id: tapes, source_id: tapes,
@@ -112,7 +112,7 @@ def test_a_refusal_on_a_node_comes_through_beside_a_manifest_written_on_one(clus
     # Short pairs are read together, so a long one goes first and leaves the others to be read.
     long = chat("*CHI:\thello .", headers=[f"@Comment:\t{'.' * 900_000}"] * 3)
     for folder in folders:
-        write_files(folder, {"config/config.yaml": config, "tapes/a.wav": bytes(2_000_000)})
+        write_files(folder, {"config/config.yaml": config, "tapes/a.wav": bytes(4_000_000)})
         write_files(folder, {"left/long.cha": long, "right/long.cha": long})
     cluster.start(remote, *WORKFLOW, "--retries", 0, "all", hold_after=1)
     cluster.held_job()
@@ -140,7 +140,7 @@ def test_a_job_cancelled_on_its_last_attempt_is_told_with_its_log(cluster, folde
     code, log = cluster.finish()
     assert code == 6
     assert re.search(rf"(?s)/{job}\.log.*error: a job did not finish", log)
-    assert "CANCELLED" in log
+    assert "CANCELLED" in log and "Failed to retrieve" not in log
 
 
 def test_a_name_that_a_remote_shell_would_garble_is_refused_at_once(cluster, folders):

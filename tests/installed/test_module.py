@@ -159,7 +159,7 @@ def test_a_refusal_is_the_last_word(study):
     (study / "empty").mkdir()
     done = importer(study, edited(('"left": "reviewed"', '"left": "empty"')))
     assert done.returncode == 2
-    assert done.stderr.splitlines()[-1].startswith("error: empty holds no")
+    assert re.match("error: .* empty: no file has", done.stderr.splitlines()[-1])
 
 
 @thorough

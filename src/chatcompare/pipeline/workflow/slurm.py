@@ -18,7 +18,9 @@ states=$({query}) || exit
 printf '%s\\n' "$states" | sed -E 's/[|](CANCELLED by [^|]*|PREEMPTED)([|]|$)/|CANCELLED\\2/'
 """
 # With no accounting, `sacct` lists no job, yet the plugin polls it, with the jobs' name last.
-_QUEUE_FOR_ACCOUNTS = """case "$*" in (*JobIdRaw,State*) ;; (*) exec {sacct} "$@" ;; esac
+# It also asks with `-j` why a job failed, which only accounting knows.
+_QUEUE_FOR_ACCOUNTS = """
+case "$*" in (*JobIdRaw,State*) ;; (-j*) exit ;; (*) exec {sacct} "$@" ;; esac
 for name; do :; done
 {squeue} --noheader --states=all --format='%i|%T' --name "$name"
 """
