@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support import chat, plan, read_json, write_files
+from support import annotated, chat, plan, read_json, write_files
 
 import chatcompare as library
 from chatcompare.cli import main
@@ -116,3 +116,13 @@ def test_a_recording_that_a_ctm_lacks_never_helps(scope, reason):
     )
     assert outcome.exit_code == 1
     assert reason in gates()[0]["reason"]
+
+
+def test_a_parser_cannot_pass_by_leaving_a_file_unparsed():
+    lines = annotated("red kite")
+    for side, kept in (("left", 3), ("right", 2)):
+        write_files(Path(side), {"a.cha": chat(*lines[:kept]), "b.cha": chat(*lines)})
+    bounds = {"labelled_attachment_rate": 0.9, "pos_agreement_rate": 0.9}
+    library.compare_folders("left", "right", "out", "morphotag", at_least=bounds)
+    reasons = [gate["reason"] for gate in gates("morphotag")]
+    assert reasons == ["1 left file(s) are not in the figure: a.cha", None]

@@ -64,6 +64,7 @@ class Mode:
     headline: tuple[str, ...]  # Names of rates. Pairs are ranked by the first.
     # The count that is 0 if a pair's sides have nothing to set against each other.
     common_count: str | None = None
+    common_count_by_figure: Mapping[str, str] = field(default_factory=dict)  # Where that differs.
     pair_counts: tuple[str, ...] = ()  # Those that a whole pair has, and none of its speakers.
     # Given the names of the label tables and histograms that were found.
     statistics: Callable[[Collection[str]], Sequence[Statistic]] = lambda sources: ()
@@ -115,7 +116,8 @@ class Mode:
         """Whether a pair lacks what the mode needs, and the pooled figure does not charge that."""
         if counts.get(UNDEFINED):
             return True
-        if self.common_count is None or counts[self.common_count]:
+        common = self.common_count_by_figure.get(key, self.common_count)
+        if common is None or counts[common]:
             return False
         has_left = counts[self.counts[0]] or counts[OUT_OF_SCOPE[0]]
         return bool(has_left) and self.figures(counts).get(key) is None

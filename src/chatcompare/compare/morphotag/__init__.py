@@ -28,6 +28,7 @@ MODE = Mode(
     rates=figures.RATES,
     headline=figures.HEADLINE,
     common_count="pos_comparable",
+    common_count_by_figure=dict.fromkeys(figures.OF_TREES, "relation_comparable"),
     statistics=lambda sources: figures.STATISTICS,
     suspect=figures.suspect,
     token_columns=figures.TOKEN_COLUMNS,

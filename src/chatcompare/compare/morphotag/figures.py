@@ -69,6 +69,11 @@ RATES = (
     ),
     *(_coverage(axis, label) for axis, (label, _) in _AXES.items()),
 )
+# The figures that need %gra.
+OF_TREES = (
+    *("analysis_agreement_rate", "dependency_head_agreement_rate", "relation_agreement_rate"),
+    *("unlabelled_attachment_rate", "labelled_attachment_rate", "relation_kappa"),
+)
 HEADLINE = (
     *("pos_agreement", "lemma_agreement", "feature_set_agreement", "unlabelled_attachment"),
     *("labelled_attachment", "analysis_agreement", "tokenization_agreement", "pos_coverage"),
