@@ -198,6 +198,17 @@ def test_a_plan_waits_for_the_rule_that_writes_its_manifest(tmp_path):
     assert (tmp_path / "left.json").read_bytes() == manifest
 
 
+def test_a_missing_after_file_that_no_rule_makes_leaves_no_stale_result(tmp_path):
+    write_files(two_runs(tmp_path), {"ready": ""})
+    assert counts(snakemake(tmp_path, **FOLDERS, after="ready").stderr) == [(3, 0)]
+    (tmp_path / "ready").unlink()
+    write_files(tmp_path, {"left/a.cha": (tmp_path / "left/b.cha").read_bytes()})
+    done = snakemake(tmp_path, **FOLDERS, after="ready")
+    assert (done.returncode, "Missing input files" in done.stderr) == (1, True), done.stderr
+    write_files(tmp_path, {"ready": ""})
+    assert counts(snakemake(tmp_path, **FOLDERS, after="ready").stderr) == [(1, 2)]
+
+
 def test_a_top_level_key_that_no_section_uses_is_refused(tmp_path):
     config = "strict: true\ncomparisons: [{left: left, right: right, output: out}]"
     write_files(two_runs(tmp_path), {"config/config.yaml": config})

@@ -79,12 +79,14 @@ class Driver:
         always = bool(entry.roots) and self._recomputes
         is_stale = renew_stamps(entry, partial(self._checked_roots, entry), always=always)
         PROGRESS.expect(entry, is_stale=is_stale)
-        if is_stale and entry.target == "manifests":  # They are made again only if asked for.
-            entry.remove("*outcome*.json", "published.json")
+        # Snakemake would take these as they are: where an input is missing and no rule makes it,
+        # and for a manifest, whose settings are `ancient`.
+        if is_stale and (entry.target == "manifests" or not entry.has_awaited()):
+            entry.remove("*listing*.json", "plan*.json", "*outcome*.json", "published.json")
 
     def _checked_roots(self, entry: Entry) -> list[Root]:
         """Refuses a wrong job before any job starts, unless a rule has yet to make its inputs."""
-        if not entry.roots or self._config.after or not all(map(os.path.exists, entry.awaited)):
+        if not entry.roots or self._config.after or not entry.has_awaited():
             return []
         from chatcompare.pipeline.workflow.config_schema import job_of
 

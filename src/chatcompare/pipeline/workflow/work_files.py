@@ -36,6 +36,9 @@ class Entry(Struct):
     def path(self, name: str) -> str:
         return f"{WORK}/{self.key}/{name}"
 
+    def has_awaited(self) -> bool:
+        return all(map(os.path.exists, self.awaited))
+
     def waiting(self, result: str) -> str:
         """Where a result that is in no run folder waits to be published."""
         return self.path(f"result-{self.results.index(result)}")
