@@ -11,7 +11,7 @@ from chatcompare.pipeline.workflow.driver import Driver
 from chatcompare.pipeline.workflow.progress import PROGRESS
 from chatcompare.pipeline.workflow.resources import memory, runtime
 
-min_version("9.20")
+min_version("9.27")
 
 driver = Driver(workflow, config, checkpoints)
 

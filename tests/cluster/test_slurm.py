@@ -7,6 +7,8 @@ import shutil
 import pytest
 from support import PROJECT, chat, contents, counts, write_files
 
+pytestmark = pytest.mark.slow
+
 WORKFLOW = ("chatcompare", "workflow", "--profile", "config/slurm")
 RUNS = ("--config", "left=left", "right=right", "output=out")
 PAIRS = 12

@@ -9,10 +9,13 @@ import subprocess
 import pytest
 from support import PROJECT, counts, read_csv, read_json
 
-pytestmark = pytest.mark.skipif(
-    not os.environ.get("CHATCOMPARE_TEST_INSTALL"),
-    reason="installs packages; set CHATCOMPARE_TEST_INSTALL=1, as .ci/run does",
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(
+        not os.environ.get("CHATCOMPARE_TEST_INSTALL"),
+        reason="installs packages; set CHATCOMPARE_TEST_INSTALL=1, as .ci/run does",
+    ),
+]
 
 RUNS = "left=transcribe/left right=transcribe/right output=out"
 
