@@ -27,6 +27,28 @@ def test_a_file_with_no_figure_costs_the_rank(tmp_path, mode, lacking):
     assert (ranks, result["pairs"]) == ({"whole": (1, []), "lazy": (None, ["b.cha"])}, 1)
 
 
+def test_losing_a_speaker_does_not_win_a_ranking_by_measures(tmp_path):
+    child, mother = "*CHI:\twe saw two kites .", "*MOT:\tthey flew very high up there ."
+    versions = {
+        "left": chat(child, mother),
+        "lazy": chat(child),
+        "whole": chat(child, "*MOT:\tthey flew ."),
+    }
+    left, *rights = (
+        write_files(tmp_path / name, {"a.cha": WHOLE, "b.cha": text})
+        for name, text in versions.items()
+    )
+    runs = [chatcompare.compare_folders(left, each, tmp_path / "o", "measures") for each in rights]
+    result = chatcompare.contrast_runs(*(each.folder for each in runs))
+    ranks = {each["name"]: (each["rank"], each["lacks"]) for each in result["ranking"]}
+    assert ranks == {"whole": (1, []), "lazy": (None, ["b.cha"])}
+
+
+def test_a_percentage_is_refused_as_the_limit_of_a_rate(tmp_path):
+    with pytest.raises(chatcompare.InputError, match=r"would be 1500%; for 15% write 0\.15"):
+        compared(tmp_path, "transcribe", "lazy", EMPTY, at_most={"wer_rate": 15})
+
+
 @pytest.mark.parametrize(
     ("mode", "figure", "lacking", "passes"),
     [

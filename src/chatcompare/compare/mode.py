@@ -65,6 +65,8 @@ class Mode:
     # The count that is 0 if a pair's sides have nothing to set against each other.
     common_count: str | None = None
     common_count_by_figure: Mapping[str, str] = field(default_factory=dict)  # Where that differs.
+    # For each side, the count of its speakers whom the other lacks, if no figure charges that.
+    lost_speakers: Mapping[str, str] = field(default_factory=dict)
     pair_counts: tuple[str, ...] = ()  # Those that a whole pair has, and none of its speakers.
     # Given the names of the label tables and histograms that were found.
     statistics: Callable[[Collection[str]], Sequence[Statistic]] = lambda sources: ()

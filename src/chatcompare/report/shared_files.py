@@ -119,6 +119,9 @@ def _match(runs: Sequence[ComparisonFolder], side: str) -> SharedFiles:
             or f"no {lead}" * bool(has_lead and own and name not in own)
             for pairs, own in zip(by_file, with_lead, strict=True)
         ]
+        if not any(reasons) and (lost := runs[0].mode.lost_speakers.get(side)):
+            counts = [pairs[name].totals[lost] for pairs in by_file]
+            reasons = ["a speaker is missing" * (count > min(counts)) for count in counts]
         if not any(reasons):
             shared.names.append(name)
             for kept, pairs in zip(shared.pairs, by_file, strict=True):

@@ -3,7 +3,7 @@
 import os
 
 from chatcompare.compare.measures import figures
-from chatcompare.compare.mode import Engine, Mode
+from chatcompare.compare.mode import SIDES, Engine, Mode
 from chatcompare.compare.options import Options
 
 
@@ -26,6 +26,7 @@ MODE = Mode(
     rates=figures.RATES,
     headline=figures.HEADLINE,
     common_count="words_speakers",
+    lost_speakers=dict(zip(SIDES, figures.ALONE, strict=True)),
     pair_counts=figures.PAIR_COUNTS,
     describe_size=figures.describe_size,
     suspect=figures.suspect,

@@ -37,6 +37,11 @@ def gates_by_mode(
     for bound in Bounds.model_fields:
         for figure, limit in sorted(getattr(bounds, bound).items()):
             key = _BREAKDOWN.sub("", figure)
+            if key.endswith("_rate") and abs(limit) > 1:
+                raise InputError(
+                    f"{place}: {bound}: {figure} is a fraction, so {limit:g} would be {limit:.0%}; "
+                    f"for {limit:g}% write {limit / 100:g}"
+                )
             owners = _modes_with(key)
             known = [each for name in modes for each in _declared(MODES[name])]
             if not gates.keys() & owners and (
