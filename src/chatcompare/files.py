@@ -100,9 +100,9 @@ def open_for_writing(path: AnyPath) -> Iterator[Callable[[bytes], object]]:
             file.close()
 
 
-def write_bytes(path: AnyPath, data: bytes, *, durable: bool = False) -> None:
+def write_bytes(path: AnyPath, *parts: bytes, durable: bool = False) -> None:
     with naming_failures(path), open(path, "wb") as file:
-        file.write(data)
+        file.writelines(parts)
         if durable:
             file.flush()
             os.fsync(file.fileno())

@@ -1,7 +1,7 @@
 """report.json, and each pair's file in pairs/."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain, repeat
 
@@ -25,23 +25,29 @@ _decode_pair = msgspec.json.Decoder(_PairFile).decode
 
 
 @contextmanager
-def writing_pairs(folder: str, mode: Mode) -> Iterator[Callable[[OpenPair], None]]:
-    """Gives a function that writes a pair's file, and keeps its line for `write_report`."""
+def writing_pairs(folder: str, mode: Mode) -> Iterator[Callable[[Sequence[OpenPair]], None]]:
+    """Gives a function that writes pairs' files, and keeps their lines for `write_report`."""
     separators = chain([b"\n    "], repeat(b",\n    "))
-    with open_for_writing(f"{folder}/{_WAITING_PAIRS}") as add_line:
+    with open_for_writing(f"{folder}/{_WAITING_PAIRS}") as add_lines:
 
-        def add(pair: OpenPair) -> None:
-            entry = pair.entry
-            files = entry.files | entry.converted
-            outcome = msgspec.Raw(_encode(pair.record.outcome(mode, pair.speaker_rows)))
-            alone = {**files, "subject": mode.subject, "outcome": outcome, "details": pair.details}
-            write_bytes(_pair_path(folder, entry.pair_id), _encode(alone) + b"\n")
-            reason = {} if entry.held_out is None else {"reason": entry.held_out}
-            status = {"status": entry.status, **reason}
-            line = {**files, "group": entry.group, "aggregate": status, "outcome": outcome}
-            add_line(next(separators) + _encode(line))
+        def add(pairs: Sequence[OpenPair]) -> None:
+            files, lines = zip(*(_file_and_line(mode, pair) for pair in pairs), strict=True)
+            for pair, data in zip(pairs, files, strict=True):
+                write_bytes(_pair_path(folder, pair.entry.pair_id), data)
+            add_lines(b"".join([next(separators) + line for line in lines]))
 
         yield add
+
+
+def _file_and_line(mode: Mode, pair: OpenPair) -> tuple[bytes, bytes]:
+    entry = pair.entry
+    files = entry.files | entry.converted
+    outcome = msgspec.Raw(_encode(pair.record.outcome(mode, pair.speaker_rows)))
+    alone = {**files, "subject": mode.subject, "outcome": outcome, "details": pair.details}
+    reason = {} if entry.held_out is None else {"reason": entry.held_out}
+    status = {"status": entry.status, **reason}
+    line = {**files, "group": entry.group, "aggregate": status, "outcome": outcome}
+    return _encode(alone) + b"\n", _encode(line)
 
 
 def write_report(folder: str, heading: Mapping[str, object]) -> None:

@@ -3,13 +3,14 @@
 import os
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
 import msgspec
 
 from chatcompare.compare.mode import Mode
-from chatcompare.files import open_for_writing
+from chatcompare.files import write_bytes
 from chatcompare.report.pair_entry import OpenPair
 
 _encode = msgspec.json.Encoder().encode
@@ -18,7 +19,14 @@ _WEIGHT = re.compile(rb',"weight":(\d+)},?$')
 _WEIGHT_BYTES = 40
 
 
-def write_review(folder: str, mode: Mode, pair: OpenPair) -> None:
+def write_reviews(folder: str, mode: Mode, pairs: Sequence[OpenPair]) -> None:
+    for pair, top in zip(pairs, [_top(mode, each) for each in pairs], strict=True):
+        evidence = pair.record.evidence
+        end = b"\n" + _END if evidence else _END
+        write_bytes(f"{folder}/review/{pair.entry.pair_id}.json", top, evidence, end)
+
+
+def _top(mode: Mode, pair: OpenPair) -> bytes:
     record = pair.record
     outcome = {"outcome": "unpairable", "reason": record.reason}
     top = {
@@ -31,10 +39,7 @@ def write_review(folder: str, mode: Mode, pair: OpenPair) -> None:
         **({"media": record.media} if record.media else {}),
         "difference_count": record.passage_count,
     }
-    with open_for_writing(f"{folder}/review/{pair.entry.pair_id}.json") as write:
-        write(_encode(top).removesuffix(b"}") + b',"differences":[\n')
-        write(record.evidence)
-        write(b"\n" + _END if record.evidence else _END)
+    return _encode(top).removesuffix(b"}") + b',"differences":[\n'
 
 
 def read_review(path: str, max_bytes: int) -> bytes:

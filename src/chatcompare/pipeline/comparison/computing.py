@@ -1,7 +1,5 @@
 """Reads pairs of files and compares them into records."""
 
-from collections.abc import Iterator
-
 from chatcompare.chat.diagnostics import ChatError, Fault
 from chatcompare.chat.lexicon import Lexicon
 from chatcompare.chat.transcript import Transcript
@@ -18,14 +16,14 @@ from chatcompare.runs.store import Record
 
 def compare_pairs(
     pairs: list[Loaded], lexicon: Lexicon, mode: Mode, options: Options
-) -> Iterator[Record]:
+) -> list[Record]:
     pairs = list(map(_sharing_language, pairs))
     if together := read_together(pairs, lexicon):
         outcomes = compare_transcripts(together[0], together[1], mode, options)
     else:
         outcomes = [_compare_alone(pair, lexicon, mode, options) for pair in pairs]
     # The outcomes are let go before the records are encoded, which lowers a long pair's peak.
-    return map(encode_record, records_of(outcomes))
+    return list(map(encode_record, records_of(outcomes)))
 
 
 def _sharing_language(pair: Loaded) -> Loaded:
