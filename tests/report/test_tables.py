@@ -29,9 +29,9 @@ def compared(tmp_path, mode, left, right, **keys):
 
 
 @pytest.mark.parametrize("mode", ["morphotag", "align"])
-@pytest.mark.parametrize("pairs_at_once", [1, 1000])
-def test_every_view_has_the_same_tokens(tmp_path, monkeypatch, mode, pairs_at_once):
-    monkeypatch.setattr(comparison_writer, "_PAIRS_AT_ONCE", pairs_at_once)
+@pytest.mark.parametrize("bytes_at_once", [1, 10**9])
+def test_every_view_has_the_same_tokens(tmp_path, monkeypatch, mode, bytes_at_once):
+    monkeypatch.setattr(comparison_writer, "_BYTES_AT_ONCE", bytes_at_once)
     folder = example(tmp_path, mode)
     run = library.load_run(folder)
     assert rows_of(run.summary, *run.summary) == rows_of(run.tokens, *run.summary)

@@ -15,7 +15,9 @@ def parse_numbers(text: bytes, starts: Ints, ends: Ints) -> Ints | None:
     spare = MOST_DIGITS - (ends - starts)
     if ((spare < 0) | (spare >= MOST_DIGITS)).any():
         return None
-    windows = np.ndarray(len(text), "<u8", text + bytes(MOST_DIGITS), strides=(1,))
+    if len(starts) and starts.max() + MOST_DIGITS > len(text):
+        text += bytes(MOST_DIGITS)
+    windows = np.ndarray(max(len(text) - MOST_DIGITS + 1, 0), "<u8", text, strides=(1,))
     # The shift drops what follows a number, and puts zeros before it.
     words = (windows[starts] ^ ord("0") * _EACH_BYTE) << (8 * spare).astype(np.uint64)
     if ((words | words + (0x80 - 10) * _EACH_BYTE) & 0x80 * _EACH_BYTE).any():

@@ -15,8 +15,6 @@ from chatcompare.arrays import Bools, Ints, bounds_of
 Opcode = tuple[str, int, int, int, int]
 Symbols = str | array  # type: ignore[type-arg]
 
-_SAMPLE = 256
-
 
 def symbols(left: Ints, right: Ints) -> tuple[Symbols, Symbols]:
     """The sequences in the form that rapidfuzz reads fastest: as text, if the numbers allow."""
@@ -63,11 +61,16 @@ def columns(
     texts = symbols(left, right)
     operations: list[tuple[Any, ...]] = []
     counts = []
+    compared = 1
     for (left_start, left_end), (right_start, right_end) in zip(
         pairwise(left_bounds.tolist()), pairwise(right_bounds.tolist()), strict=True
     ):
         one, other = texts[0][left_start:left_end], texts[1][right_start:right_end]
-        found = [] if one == other else _operations(one, other)
+        # The search starts in a band a little wider than the earlier spans needed.
+        expected = min(1.3 * len(operations) / compared, 1 / 3) * len(one)
+        hint = max(abs(len(one) - len(other)), int(expected)) + 1
+        found = [] if one == other else Levenshtein.editops(one, other, score_hint=hint).as_list()
+        compared += len(one) * bool(found)
         operations += found
         counts.append(len(found))
     # The three tags are told apart by their first letters.
@@ -80,11 +83,3 @@ def columns(
     has_left, has_right = np.ones((2, bounds[-1]), np.bool_)
     has_left[places[is_insertion]] = has_right[places[tags == "d"]] = False
     return has_left, has_right, bounds
-
-
-def _operations(left: Symbols, right: Symbols) -> list[tuple[Any, ...]]:
-    # The search starts in a band this wide, a little over what the first words suggest.
-    opening = distance(left[:_SAMPLE], right[:_SAMPLE]) if len(left) > 4 * _SAMPLE else 0
-    expected = min(len(left) * (opening + opening // 5) // _SAMPLE, len(left) // 3)
-    hint = max(abs(len(left) - len(right)), len(left) // 16, expected) + 1
-    return Levenshtein.editops(left, right, score_hint=hint).as_list()

@@ -11,7 +11,7 @@ from chatcompare.runs.listing import Source, read_unchanged
 from chatcompare.runs.store import Record, Store
 
 _LEXICON_ENTRIES = 400_000  # About 200 MB. Past this a new lexicon is begun.
-_GROUP_BYTES = 3 << 20
+_GROUP_BYTES = 5 << 20
 _GROUP_ITEMS = 128
 _DEPENDENT_TIER = re.compile(rb"\n%.*")
 _DEPENDENT_WEIGHT = 1 / 8
