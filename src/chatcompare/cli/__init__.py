@@ -6,17 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from chatcompare.cli import (
-    compare_runs,
-    convert,
-    fixtures,
-    inspect,
-    l2,
-    run_folders,
-    utr,
-    utseg,
-    workflow,
-)
+from chatcompare.cli import workflow
 from chatcompare.cli.paths import expand_paths
 from chatcompare.errors import run_reporting_failures
 from chatcompare.process import tune_process
@@ -24,6 +14,18 @@ from chatcompare.version import BUILD
 
 
 def build_parser() -> argparse.ArgumentParser:
+    # These import faster once the process is tuned.
+    from chatcompare.cli import (
+        compare_runs,
+        convert,
+        fixtures,
+        inspect,
+        l2,
+        run_folders,
+        utr,
+        utseg,
+    )
+
     parser = argparse.ArgumentParser(
         prog="chatcompare", description="Compare and evaluate TalkBank CHAT transcripts."
     )

@@ -17,7 +17,6 @@ from chatcompare.packed_tables import PackedTable
 _encode_json = msgspec.json.Encoder().encode
 _CODEC = pa.Codec("zstd")
 _SIZE_BYTES = 8
-_FITS_A_BLOCK = 4000  # So small a record takes no less disk if it is compressed.
 
 
 class PairDetails(Struct, omit_defaults=True):
@@ -132,12 +131,12 @@ _decode = msgspec.msgpack.Decoder(PairRecord).decode
 
 
 def encode_record(record: PairRecord) -> bytes:
-    """The size of its MessagePack, and then that, compressed if it is large."""
+    """The size of its MessagePack, and then that compressed."""
     plain = _encode(record)
-    body: bytes = plain if len(plain) <= _FITS_A_BLOCK else _CODEC.compress(plain, asbytes=True)
-    return len(plain).to_bytes(_SIZE_BYTES) + body
+    compressed: bytes = _CODEC.compress(plain, asbytes=True)
+    return len(plain).to_bytes(_SIZE_BYTES) + compressed
 
 
 def decode_record(stored: bytes | memoryview) -> PairRecord:
-    size, body = int.from_bytes(stored[:_SIZE_BYTES]), stored[_SIZE_BYTES:]
-    return _decode(body if size <= _FITS_A_BLOCK else _CODEC.decompress(body, size))
+    size = int.from_bytes(stored[:_SIZE_BYTES])
+    return _decode(_CODEC.decompress(stored[_SIZE_BYTES:], size))

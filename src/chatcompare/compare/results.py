@@ -88,9 +88,6 @@ class Comparison:
 def add_up(rows: Iterable[SpeakerRow]) -> dict[str, int]:
     totals: dict[str, int] = {}
     for row in rows:
-        if not totals:
-            totals.update(row.counts)
-            continue
         for name, count in row.counts.items():
             totals[name] = totals.get(name, 0) + count
     return totals
