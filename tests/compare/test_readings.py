@@ -81,6 +81,10 @@ def test_readings(totals, left, right, edits):
         ("6:05", "six oh five"),
         ("3/4", "three quarters"),
         ("5-10", "five to ten"),
+        ("$2.5M", "two point five million dollars"),
+        ("⟦#12⟧", "number twelve"),
+        ("6-month-old", "six month old"),
+        ("6-month-old", "six-month-old"),
     ],
 )
 def test_a_number_may_be_written_as_it_is_said(totals, written, said):
@@ -101,6 +105,8 @@ def test_a_number_may_be_written_as_it_is_said(totals, written, said):
         ("2.5", "25"),
         ("$7 million", "seven billion dollars"),
         ("w21", "w twenty one"),
+        ("$7bn", "seven million dollars"),
+        ("6-month-old", "seven-month-old"),
     ],
 )
 def test_another_number_is_charged(totals, written, said):
@@ -113,6 +119,10 @@ def test_another_number_is_charged(totals, written, said):
         ("spa", "31 gatos", "treinta y un gatos", 0),
         ("spa", "31 gatos", "thirty one gatos", 2),
         ("deu", "40% 2,5", "vierzig Prozent zwei Komma fünf", 0),
+        ("spa", "300 vacas", "trescientas vacas", 0),
+        ("por", "200 casas", "duzentas casas", 0),
+        ("deu", "120", "hundertzwanzig", 0),
+        ("fra", "31", "trente-et-un", 0),
         ("fra", "le 2e", "le deuxième", 0),
         ("zho", "他有12本", "他 有 十二 本", 0),
         ("zho", "他有2 本", "他 有 两本", 0),

@@ -23,6 +23,10 @@ def words(folder, text):
         ("vraiment ? Oui !", "vraiment , Oui !"),
         ("- so... and then…", "so , and then +..."),
         ("[Music] (laughs) ♪ <laugh>", "&=Music &=laughs &=music &=laugh ."),
+        ("she said 'come in' to us", "she said come in to us ."),
+        ("‘Come in,’ or ‘go away’", "Come in , or go away ."),
+        ("'the boys' hats blew off', he said", "the boys' hats blew off , he said ."),
+        ("'cause the boys' hats were goin'", "'cause the boys' hats were goin' ."),
         ("♪la la♪", "&=music la la &=music ."),
         ("[door slams shut] hi (audience laughing)", "&=door_slams_shut hi &=audience_laughing ."),
         ("we won (as I told you before) twice", "we won as I told you before twice ."),
@@ -71,3 +75,33 @@ def test_any_text_keeps_its_letters_and_digits_and_reads_without_a_warning(tmp_p
     assert kept == "".join(filter(str.isalnum, "".join(lines)))
     ctm = "".join(f"r A {n / 10} 0.1 {word}\n" for n, word in enumerate(" ".join(lines).split()))
     convert(tmp_path, "a.ctm", ctm.replace("=", "(").replace("`", "[").replace("~", "<"))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Speaker 1: hi\nand bye", ["*Speaker_1: hi .", "*Speaker_1: and bye ."]),
+        ("[SPEAKER_00]: hi\nListen: no", ["*SPEAKER_00: hi .", "*SPEAKER_00: Listen , no ."]),
+        (
+            "MOT: hi\n\nMOT:\tlook\nDr Lee: no\nMOT: yes\nhe said: go",
+            ["*MOT: hi .", "*MOT: look .", "*Dr_Lee: no .", "*MOT: yes .", "*MOT: he said , go ."],
+        ),
+        (
+            "Look: a\nLook: b\nc\nd",
+            ["*PAR0: Look , a .", "*PAR0: Look , b .", "*PAR0: c .", "*PAR0: d ."],
+        ),
+        ("Note: at 6:05", ["*PAR0: Note , at 6:05 ."]),
+    ],
+)
+def test_a_speakers_label_is_no_word(tmp_path, text, expected):
+    assert tiers(convert(tmp_path, "a.txt", text)[""]) == expected
+
+
+def test_subtitles_may_name_their_speakers_in_the_text(tmp_path):
+    cues = [f"00:0{at}.000 --> 00:0{at}.500\nAnn Lee: {said}" for at, said in enumerate("ab", 1)]
+    found = tiers(convert(tmp_path, "a.vtt", "\n\n".join(["WEBVTT", *cues]))[""])
+    assert found == ["*Ann_Lee: a . •1000_1500•", "*Ann_Lee: b . •2000_2500•"]
+
+
+def test_a_sign_belongs_to_the_number_before_it(tmp_path):
+    assert words(tmp_path, "5 € in 2020 €6 at 30°") == ["5€", "in", "2020", "€6", "at", "30°"]

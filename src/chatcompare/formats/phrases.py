@@ -1,4 +1,7 @@
-"""Rejoins tokens that mean something only together: `[door`, `slams]` and `50`, `%`."""
+"""Rejoins tokens that mean something only together: `[door`, `slams]` and `50`, `%`.
+
+Two single quotation marks, too, can be told from apostrophes only together.
+"""
 
 import re
 from collections.abc import Collection
@@ -10,15 +13,20 @@ import numpy as np
 from chatcompare.formats.recording import Recording, Token
 from chatcompare.formats.spelling import BRACKETS, MAX_EVENT_WORDS, is_event
 
-_PERCENT_SIGNS = ("%", "‰", "％")
-_ANY_SIGN = re.compile(f"[{re.escape(''.join((*BRACKETS, *_PERCENT_SIGNS)))}]")
+_SIGN_AFTER_NUMBER = re.compile(r"\s*+(?:[%‰％]|€(?!\d))")
+_ANY_SIGN = re.compile(f"[{re.escape(''.join(BRACKETS))}%‰％€'‘]")
+_ELISIONS = "em|cause|cos|coz|cuz|till?|bout|round|tis|twas|kay|course|fore|scuse|[tsnkmrd]"
+_OPENS_QUOTATION = re.compile(rf"(?i)([^\w'‘]*+)['‘](?!(?:{_ELISIONS})\b)(?=[^\W\d_])")
+_CLOSES_QUOTATION = re.compile(r"['’](?=[^\w'’]*+$)")
+_MAY_END_IN_APOSTROPHE = re.compile(r"(?:s|in)['’]")
+_MAX_QUOTED_WORDS = 100
 
 
 def may_join(token: Token) -> bool:
     if not isinstance(token, str):
         return False
-    return _ANY_SIGN.search(token) is not None and (
-        token.lstrip().startswith(_PERCENT_SIGNS) or bool(_unclosed(token))
+    return _ANY_SIGN.search(token) is not None and bool(
+        _SIGN_AFTER_NUMBER.match(token) or _unclosed(token) or _opens_quotation(token)
     )
 
 
@@ -33,7 +41,9 @@ def with_phrases_joined(recording: Recording, positions: Collection[int]) -> Rec
             continue
         following = bounds.searchsorted(position, "right")
         first, stop = bounds[following - 1 : following + 1].tolist()
-        if opener := _unclosed(token):
+        if _opens_quotation(token):
+            _drop_quotation_marks(tokens, position, min(stop, position + _MAX_QUOTED_WORDS))
+        elif opener := _unclosed(token):
             _join_event(tokens, position, min(stop, position + MAX_EVENT_WORDS), opener)
         elif (
             position > first
@@ -44,6 +54,24 @@ def with_phrases_joined(recording: Recording, positions: Collection[int]) -> Rec
             if times is not None:
                 times[position - 1, 1] = times[position, 1]
     return replace(recording, tokens=tokens, times=times)
+
+
+def _opens_quotation(token: str) -> bool:
+    return bool(_OPENS_QUOTATION.match(token)) and not _CLOSES_QUOTATION.search(token)
+
+
+def _drop_quotation_marks(tokens: list[Token], position: int, stop: int) -> None:
+    """`dogs'` or `goin'` closes the quotation only if no other word does."""
+    texts = {at: each for at in range(position, stop) if isinstance(each := tokens[at], str)}
+    closing = []
+    for at, text in texts.items():
+        if at > position and _OPENS_QUOTATION.match(text):
+            break
+        closing += [at] * bool(_CLOSES_QUOTATION.search(text))
+    if closing:
+        last = min(closing, key=lambda at: bool(_MAY_END_IN_APOSTROPHE.search(texts[at])))
+        tokens[position] = _OPENS_QUOTATION.sub(r"\1", texts[position], count=1)
+        tokens[last] = _CLOSES_QUOTATION.sub("", texts[last])
 
 
 def _unclosed(token: str) -> str:

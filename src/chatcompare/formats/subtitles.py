@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pysubs2.formats.subrip import SubripFormat
 from pysubs2.formats.webvtt import WebVTTFormat
 
+from chatcompare.formats.labels import with_speakers
 from chatcompare.formats.recording import WHOLE_FILE, Recording, Recordings, SourceFile
 from chatcompare.formats.speakers import NO_SPEAKER
 
@@ -37,10 +38,14 @@ class _Cue:
 def read(source: SourceFile) -> Recordings:
     text = source.text()
     is_vtt = text.lstrip()[:6].upper() == "WEBVTT" or source.path.lower().endswith(".vtt")
+    cues = _cues(source, text, is_vtt)
+    timed = [(cue, voice) for cue in cues for voice in _voices(" ".join(cue.lines))]
+    voices = [voice for _, voice in timed]
+    if not any(speaker for speaker, _ in voices):
+        voices = list(with_speakers([said for _, said in voices]))
     recording = Recording()
-    for cue in _cues(source, text, is_vtt):
-        for speaker, said in _voices(" ".join(cue.lines)):
-            recording.add_utterance(speaker, said.split(), cue.start_ms, cue.end_ms)
+    for (cue, _), (speaker, said) in zip(timed, voices, strict=True):
+        recording.add_utterance(speaker, said.split(), cue.start_ms, cue.end_ms)
     return {WHOLE_FILE: recording}
 
 

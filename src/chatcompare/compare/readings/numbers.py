@@ -28,6 +28,8 @@ _CURRENCIES = {
     "¥": ("yen", "yen"),
     "₹": ("rupee", "rupees"),
 }
+_SHORT_SCALES = {"k": "thousand", "m": "million", "b": "billion"}
+_ENGLISH_SIGNS = {"%": ("percent", "per cent"), "°": ("degrees", "degree")}
 _SIGN_WORDS = {
     "spa": {"%": "por ciento", "$": "dólares|dólar|pesos", "€": "euros|euro"},
     "por": {"%": "por cento", "$": "dólares|dólar", "€": "euros|euro"},
@@ -44,6 +46,13 @@ _AGREEING = {
     "ita": {"uno": "un|una"},
     "deu": {"eins": "ein|eine"},
     "nld": {"één": "een"},
+}
+# Other usual forms of a whole number than num2words's, as a pattern and its replacement.
+_RESPELT = {
+    "spa": (r"ientos\b", "ientas"),
+    "por": (r"entos\b", "entas"),
+    "fra": (" ", "-"),
+    "deu": ("^ein(?=hundert|tausend)", ""),
 }
 _ORDINAL_ENDING = r"º|ª|°|e|er|re|ème|eme|de|ste"
 _ASCII_SIGNS = str.maketrans("％٪．٫，٬", "%%..,,")
@@ -103,8 +112,14 @@ def _english(word: str) -> list[str]:
         return _amount(word)
     if money := _MONEY.fullmatch(word):
         return _money(money[2], _CURRENCIES[money[1]])
-    if found := re.fullmatch(rf"({_AMOUNT})%", word):
-        return _then([*_amount(found[1]), found[1]], ["percent", "per cent"])
+    if (found := re.fullmatch(r"(.+?)(k|mm?|bn?)", word)) and _MONEY.fullmatch(found[1]):
+        return list(map(" ".join, ways_to_say_scaled(found[1], _SHORT_SCALES[found[2][0]])))
+    if found := re.fullmatch(rf"({_AMOUNT})([%°])", word):
+        return _then([*_amount(found[1]), found[1]], _ENGLISH_SIGNS[found[2]])
+    if found := re.fullmatch(r"#(\d+)", word):
+        return _then(["number"], [*_whole(found[1]), found[1]])
+    if found := re.fullmatch(r"(\d+)((?:-[a-z]{3,})+)", word):  # As in `5-year-old`.
+        return [way + found[2] for way in (*_whole(found[1]), found[1])]
     if found := re.fullmatch(r"(\d+)(?:st|nd|rd|th)", word):
         return _with_or_without_and(_spelt(int(found[1]), "eng", "ordinal"))
     if found := re.fullmatch(r"'?(\d+)'?s", word):
@@ -231,6 +246,8 @@ def _other(word: str, language: str) -> list[str]:
             ways += _then(
                 [first], filter(None, _AGREEING.get(language, {}).get(last, "").split("|"))
             )
+        if language in _RESPELT:
+            ways += [re.sub(*_RESPELT[language], way) for way in ways]
     elif re.fullmatch("[0-9]+", word):
         ways = _then(*(_spelt(int(digit), language) for digit in word))
     if found := re.fullmatch(r"([0-9]+)[.,]([0-9]+)", word):
