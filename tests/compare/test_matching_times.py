@@ -180,3 +180,36 @@ def test_swapped_speakers_are_pointed_out(tmp_path):
     assert suspects(speakers="infer") == []
     with pytest.raises(UnpairableError, match="--speakers infer"):
         library.compare_files(*(each / "a.cha" for each in sides), "align")
+
+
+@pytest.mark.parametrize("missing", range(4))
+@pytest.mark.parametrize("shift", [0, 3000])
+def test_of_equal_words_the_nearest_in_time_is_the_partner(compare, missing, shift):
+    def okays(numbers, shift):
+        starts = [60_000 * each + shift for each in numbers]
+        return [line for start in starts for line in timed(f"okay:{start}-{start + 400}")]
+
+    whole, part = okays(range(4), 0), okays([n for n in range(4) if n != missing], shift)
+    for left, right, bias in ((whole, part, shift), (part, whole, -shift)):
+        totals = compare(left, right, "align", **MATCHING)["totals"]
+        assert (totals["mean_delta_ms"], totals["start_bias_ms"]) == (shift, bias)
+
+
+def test_a_timed_word_is_preferred_to_an_untimed_one_only_if_it_is_near(compare):
+    for left in (["*CHI:\tso .", *timed("so:0-100")], [*timed("so:0-100"), "*CHI:\tso ."]):
+        assert (
+            compare(left, timed("so:10-110"), "align", **MATCHING)["totals"]["mean_delta_ms"] == 10
+        )
+
+
+def test_times_move_no_word_where_the_words_leave_no_choice(compare):
+    left = timed("no:0-100 no:100-200 no:200-300") + timed("no:300-400", "MOT")
+    right = timed("no:100-200 no:200-300 no:300-400") + timed("no:400-500", "MOT")
+    assert deltas(compare(left, right, "align", **MATCHING)) == [("no", 100, 100)] * 4
+
+
+def test_a_word_never_moves_to_another_speaker(compare):
+    left = timed("well:0-100 yes:100-200") + timed("yes:900-1000 dear:1000-1100", "MOT")
+    right = timed("well:0-100 yes:900-1000") + timed("dear:1000-1100", "MOT")
+    result = compare(left, right, "align", speaker_map={"CHI": "CHI"}, **MATCHING)
+    assert deltas(result) == [("well", 0, 0), ("yes", 800, 800)]

@@ -23,7 +23,6 @@ from chatcompare.compare.figures import Figures
 from chatcompare.compare.mode import SIDES
 from chatcompare.compare.pool import Pool
 from chatcompare.compare.results import Comparison, UnpairableError, add_up
-from chatcompare.compare.sides import Side
 from chatcompare.compare.speakers import SpeakerPair, Speakers
 
 _ENDS = ("start", "end")
@@ -33,8 +32,7 @@ def compare(
     left_files: Transcript, right_files: Transcript, options: AlignOptions
 ) -> list[Comparison | UnpairableError]:
     word_times = WordTimes(left_files), WordTimes(right_files)
-    left_side, right_side = (Side(each.transcript, each.positions) for each in word_times)
-    columns = WordPairs(left_side, right_side, options)
+    columns = WordPairs(word_times, options)
     shifts = Shifts(columns, *word_times)
     counts = _count(columns, shifts)
     evidence, change_tables = passages(columns, shifts, options.review_threshold_ms)

@@ -6,7 +6,9 @@ import numpy as np
 
 from chatcompare.arrays import Bools, Ints, gaps, ranges, run_bounds, where
 from chatcompare.chat.lexemes import MOR_WORD, WOR_WORD, Kind
+from chatcompare.chat.timing import WordTimes
 from chatcompare.chat.transcript import Transcript
+from chatcompare.compare.align.ties import nearest_in_time, stream_of
 from chatcompare.compare.columns import NO_TOKEN, Block, of_tokens
 from chatcompare.compare.options import Options
 from chatcompare.compare.readings.matching import match_words
@@ -23,7 +25,9 @@ class Matching:
     whether they begin and end with it, `shares`.
     """
 
-    def __init__(self, left: Side, right: Side, options: Options) -> None:
+    def __init__(
+        self, left: Side, right: Side, times: tuple[WordTimes, WordTimes], options: Options
+    ) -> None:
         self._left, self._right = left, right
         matched = match_words(left.transcript, _verbatim(right.transcript), Scoring(), options)
         self.is_blind: list[bool] = matched.is_blind.tolist()
@@ -53,9 +57,30 @@ class Matching:
         )
         self._is_taken = np.zeros(len(right), np.bool_)
         self._is_taken[on_right[of_tokens(is_matched, on_left).astype(np.bool_)]] = True
+        self._choose_by_time(times)
+        is_matched = self.firsts != NO_TOKEN
         # For each right token, the file order of the left word that begins in it.
         self._left_order = np.full(len(right), NO_TOKEN)
         self._left_order[self.firsts[is_matched]] = left.order[is_matched]
+
+    def _choose_by_time(self, times: tuple[WordTimes, WordTimes]) -> None:
+        """Only a word that equals one whole word can move."""
+        spans = [
+            together
+            for each, is_blind in zip(self.speakers, self.is_blind, strict=True)
+            if isinstance(each, Speakers)
+            for together in ([each.scored] if is_blind else [[pair] for pair in each.scored])
+        ]
+        left = stream_of(self._left, times[0], [[each.on_left for each in of] for of in spans])
+        right = stream_of(self._right, times[1], [[each.on_right for each in of] for of in spans])
+        is_whole = self.shares.all(0) & (self.firsts == self.lasts)
+        lefts, rights = where(is_whole), self.firsts[is_whole]
+        self.firsts[lefts] = self.lasts[lefts] = NO_TOKEN
+        self.shares[:, lefts] = self._is_taken[rights] = False
+        lefts = nearest_in_time(left, lefts, self.firsts != NO_TOKEN, right.middles_ms.take(rights))
+        rights = nearest_in_time(right, rights, self._is_taken, left.middles_ms.take(lefts))
+        self.firsts[lefts] = self.lasts[lefts] = rights
+        self.shares[:, lefts] = self._is_taken[rights] = True
 
     def blocks(self, speakers: Speakers | UnpairableError) -> list[list[Block]]:
         """For each scored pair: its left words, and its right words that equal none."""

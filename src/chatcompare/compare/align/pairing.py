@@ -3,6 +3,7 @@
 import numpy as np
 
 from chatcompare.arrays import Bools, Ints, gaps, pick, slices, where
+from chatcompare.chat.timing import WordTimes
 from chatcompare.compare.align.identical import identical_blocks, if_same_words
 from chatcompare.compare.align.options import AlignOptions
 from chatcompare.compare.columns import NO_TOKEN, Block, Columns
@@ -20,7 +21,8 @@ class WordPairs(Columns):
     `swapped_edits` that inferring the speakers would remove.
     """
 
-    def __init__(self, left: Side, right: Side, options: AlignOptions) -> None:
+    def __init__(self, times: tuple[WordTimes, WordTimes], options: AlignOptions) -> None:
+        left, right = (Side(each.transcript, each.positions) for each in times)
         self.words = [
             options.words
             or ("matching" if any(each.headers.is_converted for each in files) else "identical")
@@ -33,7 +35,7 @@ class WordPairs(Columns):
             # The aligner of readings is slow to import, and the usual run does not need it.
             from chatcompare.compare.align.matching import Matching
 
-            matching = Matching(left, right, options)
+            matching = Matching(left, right, times, options)
             self.speakers = self.speakers or list(matching.speakers)
         self.is_blind = [False] * len(self.words)
         self.swapped_edits = [0] * len(self.words)

@@ -6,7 +6,7 @@ import numpy as np
 
 from chatcompare.arrays import Bools, Ints, gaps, places_in_runs, where
 from chatcompare.compare.coding.realigning import with_more_words
-from chatcompare.compare.coding.sliding import slid
+from chatcompare.compare.coding.ties import least_differing
 from chatcompare.compare.coding.tokens import (
     BLANK,
     DISFLUENT,
@@ -47,8 +47,8 @@ class LinedUp:
             kind="stable",
         )
         on_left, on_right = with_more_words(self.sides, anchors)
-        on_right = slid(right, on_right, left, on_left)
-        self.anchors = np.stack((slid(left, on_left, right, on_right), on_right))
+        on_right = least_differing(right, on_right, left, on_left)
+        self.anchors = np.stack((least_differing(left, on_left, right, on_right), on_right))
         self.shared = self.anchors[:, left.types.take(self.anchors[0]) != EDGE]
         self.opposite, self.alone = self._pair_the_rest()
 
