@@ -213,3 +213,37 @@ def test_a_word_never_moves_to_another_speaker(compare):
     right = timed("well:0-100 yes:900-1000") + timed("dear:1000-1100", "MOT")
     result = compare(left, right, "align", speaker_map={"CHI": "CHI"}, **MATCHING)
     assert deltas(result) == [("well", 0, 0), ("yes", 800, 800)]
+
+
+def _spaced(text, start):
+    return " ".join(
+        f"{w}:{start + 100 * n}-{start + 100 * n + 90}" for n, w in enumerate(text.split())
+    )
+
+
+@pytest.mark.parametrize("offset", [0, 7000])
+@pytest.mark.parametrize(
+    ("middle", "delay", "compared", "largest"),
+    [
+        ("or the moon", 9000, 10, 0),  # Equal by chance.
+        ("or the moon", 1500, 11, 1500),
+        ("see the cat", 9000, 13, 9000),  # The same words, badly timed.
+    ],
+)
+def test_a_word_that_is_equal_by_chance_has_no_shift(
+    compare, offset, middle, delay, compared, largest
+):
+    def lines(offset, middle, delay):
+        parts = ("a b c d e", 0), (middle, 1000 + delay), ("f g h i j", 20_000)
+        return [line for text, start in parts for line in timed(_spaced(text, start + offset))]
+
+    result = compare(lines(0, "see the cat", 0), lines(offset, middle, delay), "align", **MATCHING)
+    starts = result["start_deltas"]
+    assert (starts["count"], starts["max_ms"]) == (compared, offset + largest)
+    assert result["totals"]["left_boundaries"] == 26
+
+
+def test_a_speaker_with_few_words_keeps_a_large_shift(compare):
+    child = timed(_spaced("a b c d e", 0))
+    left, right = (child + timed(_spaced("yes", start), "MOT") for start in (1000, 9000))
+    assert compare(left, right, "align", **MATCHING)["start_deltas"]["max_ms"] == 8000

@@ -8,7 +8,7 @@ from chatcompare.arrays import Bools, Ints, gaps, ranges, run_bounds, where
 from chatcompare.chat.lexemes import MOR_WORD, WOR_WORD, Kind
 from chatcompare.chat.timing import WordTimes
 from chatcompare.chat.transcript import Transcript
-from chatcompare.compare.align.ties import nearest_in_time, stream_of
+from chatcompare.compare.align.partners import coincidences, nearest_in_time, stream_of
 from chatcompare.compare.columns import NO_TOKEN, Block, of_tokens
 from chatcompare.compare.options import Options
 from chatcompare.compare.readings.matching import match_words
@@ -64,7 +64,7 @@ class Matching:
         self._left_order[self.firsts[is_matched]] = left.order[is_matched]
 
     def _choose_by_time(self, times: tuple[WordTimes, WordTimes]) -> None:
-        """Only a word that equals one whole word can move."""
+        """Only a word that equals one whole word can move, or lose its partner."""
         spans = [
             together
             for each, is_blind in zip(self.speakers, self.is_blind, strict=True)
@@ -75,12 +75,19 @@ class Matching:
         right = stream_of(self._right, times[1], [[each.on_right for each in of] for of in spans])
         is_whole = self.shares.all(0) & (self.firsts == self.lasts)
         lefts, rights = where(is_whole), self.firsts[is_whole]
-        self.firsts[lefts] = self.lasts[lefts] = NO_TOKEN
-        self.shares[:, lefts] = self._is_taken[rights] = False
+        self._unpair(lefts)
         lefts = nearest_in_time(left, lefts, self.firsts != NO_TOKEN, right.middles_ms.take(rights))
         rights = nearest_in_time(right, rights, self._is_taken, left.middles_ms.take(lefts))
         self.firsts[lefts] = self.lasts[lefts] = rights
         self.shares[:, lefts] = self._is_taken[rights] = True
+
+        matched = where(self.firsts != NO_TOKEN)
+        lefts = np.intersect1d(lefts, coincidences(left, right, matched, self.firsts.take(matched)))
+        self._unpair(lefts)
+
+    def _unpair(self, lefts: Ints) -> None:
+        self.shares[:, lefts] = self._is_taken[self.firsts.take(lefts)] = False
+        self.firsts[lefts] = self.lasts[lefts] = NO_TOKEN
 
     def blocks(self, speakers: Speakers | UnpairableError) -> list[list[Block]]:
         """For each scored pair: its left words, and its right words that equal none."""

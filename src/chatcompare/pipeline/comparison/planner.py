@@ -39,7 +39,7 @@ class PairTask:
     def seconds_per_megabyte(self) -> float:
         return MODES[self.mode].seconds_per_megabyte
 
-    def compute(self, group: list[Loaded], lexicon: Lexicon) -> Iterator[Record]:
+    def compute(self, group: list[Loaded], lexicon: Lexicon) -> list[Record]:
         from chatcompare.pipeline.comparison.computing import compare_pairs
 
         return compare_pairs(group, lexicon, MODES[self.mode], self.options)
