@@ -105,3 +105,8 @@ def test_subtitles_may_name_their_speakers_in_the_text(tmp_path):
 
 def test_a_sign_belongs_to_the_number_before_it(tmp_path):
     assert words(tmp_path, "5 € in 2020 €6 at 30°") == ["5€", "in", "2020", "€6", "at", "30°"]
+
+
+def test_a_paragraph_is_cut_into_its_sentences(tmp_path):
+    found = tiers(convert(tmp_path, "a.txt", "It rained all day. Did it? " * 17)[""])
+    assert found == ["*PAR0: It rained all day .", "*PAR0: Did it ?"] * 17

@@ -158,6 +158,7 @@ def _utterances(recording: Recording, flags: Ints, times: Ints) -> list[_Utteran
     speakers, *columns = zip(*segments, strict=True)
     sizes, segment_starts, segment_ends, is_utterance = map(np.array, columns)
     has_span = (segment_starts != UNTIMED) & (segment_starts <= segment_ends)
+    is_utterance &= has_span | (sizes <= MAX_UTTERANCE_TOKENS)  # Or else it is a paragraph.
     segment_at = np.arange(len(sizes)).repeat(sizes)
     is_said = flags & _SAID != 0
     is_timed = times[:, 0] != UNTIMED
