@@ -17,13 +17,17 @@ from chatcompare.runs.store import Record
 def compare_pairs(
     pairs: list[Loaded], lexicon: Lexicon, mode: Mode, options: Options
 ) -> list[Record]:
-    pairs = list(map(_sharing_language, pairs))
+    # Transcripts and outcomes are let go as soon as they can be, which lowers a long pair's peak.
+    records = records_of(_outcomes(list(map(_sharing_language, pairs)), lexicon, mode, options))
+    return list(map(encode_record, records))
+
+
+def _outcomes(
+    pairs: list[Loaded], lexicon: Lexicon, mode: Mode, options: Options
+) -> list[Comparison | UnpairableError]:
     if together := read_together(pairs, lexicon):
-        outcomes = compare_transcripts(together[0], together[1], mode, options)
-    else:
-        outcomes = [_compare_alone(pair, lexicon, mode, options) for pair in pairs]
-    # The outcomes are let go before the records are encoded, which lowers a long pair's peak.
-    return list(map(encode_record, records_of(outcomes)))
+        return compare_transcripts(together[0], together[1], mode, options)
+    return [_compare_alone(pair, lexicon, mode, options) for pair in pairs]
 
 
 def _sharing_language(pair: Loaded) -> Loaded:
