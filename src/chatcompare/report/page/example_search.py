@@ -29,8 +29,14 @@ _SAMPLE_BYTES = 600_000
 _SEARCHED_BYTES = 64_000_000
 _MOST_DECODED = 20_000  # Passages.
 _BREAKDOWN_BYTES = 16_000  # Of a review file, for a folder or group.
-_START_BYTES = 300  # Of a passage, within which it names its lines.
 
+
+class _Place(msgspec.Struct):
+    left_line: int | None = None
+    right_line: int | None = None
+
+
+_decode_place = msgspec.json.Decoder(_Place).decode
 _decode = msgspec.json.Decoder().decode
 _encode = msgspec.json.Encoder().encode
 
@@ -147,12 +153,13 @@ class _Search:
         for pair_id, of_pair in by_pair.items():
             entry = self._entries[pair_id]
             lines = self._read(entry) if pair_id in self._clues.roles else []
-            starts = [line[:_START_BYTES] for line in lines]
+            at_place = defaultdict(list)
+            for at, line in enumerate(lines):
+                start = _decode_place(line)
+                at_place[start.left_line, start.right_line].append(at)
             for _, topic, passage in of_pair:
                 place = passage["left_line"], passage["right_line"]
-                fields = _encode({"left_line": place[0], "right_line": place[1]})[1:-1] + b","
-                near = (at for at, start in enumerate(starts) if fields in start)
-                if not any(topic in self._take(entry, lines, at) for at in near):
+                if not any(topic in self._take(entry, lines, at) for at in at_place[place]):
                     example = Example(entry, passage, passage["changes"])
                     self._found[topic].setdefault(pair_id, {}).setdefault(place, example)
 
