@@ -247,3 +247,8 @@ def test_a_speaker_with_few_words_keeps_a_large_shift(compare):
     child = timed(_spaced("a b c d e", 0))
     left, right = (child + timed(_spaced("yes", start), "MOT") for start in (1000, 9000))
     assert compare(left, right, "align", **MATCHING)["start_deltas"]["max_ms"] == 8000
+
+
+def test_a_replaced_word_inside_a_retrace_has_its_partner(compare):
+    lines = timed("goed:0-100 ran:100-200", main="goed [: went] [//] ran")
+    assert deltas(compare(lines, lines, "align", **MATCHING)) == [("goed", 0, 0), ("ran", 0, 0)]

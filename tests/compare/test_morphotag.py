@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -167,3 +169,40 @@ def test_wrong_speakers_are_told_from_a_wrong_file(compare, speakers, other_word
     left, right = lines(("CHI", "MOT", "FAT"), "w"), lines(speakers, other_words)
     suspect = MODES["morphotag"].suspect(compare(left, right, "morphotag")["totals"])
     assert (suspect and suspect.kind) == kind
+
+
+def test_a_side_that_tells_no_speakers_apart_has_all_its_tags_compared(compare):
+    left = tagged("a ball") + tagged("big ball", speaker="MOT") + tagged("mine")
+    right = [
+        *tagged("a ball", speaker="PAR0"),
+        *tagged("big ball", "adj|big noun|ball", speaker="PAR0"),
+        *tagged("mine", speaker="PAR0"),
+    ]
+    result = compare(left, right, "morphotag")
+    assert differences(result) == [("big", "big", "pos")]
+    assert result["totals"]["pos_coverage_rate"] == 1
+    (passage,) = result["differences"]
+    assert (passage["left_speaker"], passage["right_speaker"]) == ("MOT", "PAR0")
+    assert differences(compare(right, left, "morphotag")) == [("big", "big", "pos")]
+    mapped = compare(left, right, "morphotag", speaker_map={"CHI": "PAR0"})
+    assert mapped["totals"]["pos_comparable"] == 3
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_ignoring_speakers_loses_no_token(compare, seed):
+    chance = random.Random(seed)
+    sides = [
+        [
+            (speaker, chance.choices("abcd", k=chance.randint(1, 4)))
+            for speaker in speakers * chance.randint(1, 3)
+        ]
+        for speakers in chance.sample([["CHI", "MOT", "FAT"], ["PAR0"]], 2)
+    ]
+    files = [
+        [line for speaker, words in side for line in tagged(" ".join(words), speaker=speaker)]
+        for side in sides
+    ]
+    rows = compare(*files, "morphotag")["tokens"]
+    for name, side in zip(("left", "right"), sides, strict=True):
+        found = [(row[f"{name}_speaker"], text) for row in rows if (text := row[f"{name}_text"])]
+        assert sorted(found) == sorted((speaker, word) for speaker, said in side for word in said)

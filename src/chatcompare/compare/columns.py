@@ -19,13 +19,18 @@ class Columns:
     """For each column: the `left` and `right` token, and the index of its speaker pair.
 
     `bounds` says where each speaker pair's columns start, and `file_bounds` each pair of files'.
+    `is_blind` says of each pair of files whether its words were aligned ignoring speakers.
     """
 
     def __init__(
-        self, sides: tuple[Side, Side], pairs: list[list[SpeakerPair]], blocks: list[list[Block]]
+        self,
+        sides: tuple[Side, Side],
+        pairs: list[list[SpeakerPair]],
+        blocks: list[list[Block]],
+        is_blind: list[bool],
     ) -> None:
         """`pairs` has a list for each pair of files, and `blocks` one for each speaker pair."""
-        self.sides = sides
+        self.sides, self.is_blind = sides, is_blind
         self.pairs = list(chain.from_iterable(pairs))
         numbers = np.fromiter(chain.from_iterable(chain.from_iterable(blocks)), np.intp)
         left_starts, right_starts, sizes = numbers.reshape(-1, 3).T
@@ -44,11 +49,30 @@ class Columns:
     def tokens(self) -> tuple[Ints, Ints]:
         return self.left, self.right
 
+    def right_speakers(self, columns: Ints, tokens: Ints) -> Ints:
+        """Who says these right tokens or, for a missing one, the column's pair's right speaker.
+
+        Where speakers were ignored, a word's own may not be the left speaker's partner.
+        """
+        right = self.sides[1]
+        paired = [
+            file.first_speaker + list(file.spans).index(pair.right)
+            if pair.right in file.spans
+            else NO_TOKEN
+            for file, pairs in zip(right.files, slices(self.pairs, self.first_pairs), strict=True)
+            for pair in pairs
+        ]
+        own = right.bounds.searchsorted(tokens, "right") - 1
+        return np.where(tokens == NO_TOKEN, np.take(paired, self.pair_at.take(columns)), own)
+
     def speakers_at(
         self, columns: Ints, anchors: tuple[Ints, Ints]
     ) -> tuple[list[str | None], list[str | None]]:
         pairs = pick(self.pairs, self.pair_at.take(columns))
-        return [pair.left for pair in pairs], [pair.right for pair in pairs]
+        right = [pair.right for pair in pairs]
+        if any(self.is_blind):
+            right = pick([*self.sides[1].codes, None], self.right_speakers(columns, anchors[1]))
+        return [pair.left for pair in pairs], right
 
     def of_file(self, index: int) -> slice:
         return slice(*self.file_bounds[index : index + 2].tolist())

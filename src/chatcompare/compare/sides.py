@@ -49,6 +49,11 @@ class Tokens:
         return run_bounds(self.utterances)
 
     @cached_property
+    def places(self) -> Ints:
+        """Each token's index within its utterance."""
+        return places_in_runs(self.utterances)
+
+    @cached_property
     def utterance_lines(self) -> Ints:
         return line_in_file(self.transcript.lines)
 
@@ -95,11 +100,6 @@ class Side(Tokens):
         firsts = ending_in(self.order, len(self)).take(self.bounds[:-1])
         numbers: list[int] = np.where(gaps(self.bounds), firsts, len(self)).tolist()
         return numbers
-
-    @cached_property
-    def places(self) -> Ints:
-        """Each token's index within its utterance."""
-        return places_in_runs(self.utterances)
 
     @cached_property
     def turns(self) -> Ints:

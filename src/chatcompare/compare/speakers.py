@@ -81,6 +81,14 @@ class Speakers:
     def is_paired_by_code(self, options: Options) -> bool:
         return not self.is_explicit and bool(_named_on_both(*self.files, options))
 
+    def have_one_voice(self) -> list[bool]:
+        """For each side, whether it has one anonymous speaker where the other has several."""
+        codes = [list(file.spans) for file in self.files]
+        return [
+            len(own) == 1 < len(other) and is_anonymous(own[0])
+            for own, other in zip(codes, codes[::-1], strict=True)
+        ]
+
     def describe(self) -> dict[str, object]:
         alone = self.unmatched
         return {

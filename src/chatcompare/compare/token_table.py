@@ -31,4 +31,7 @@ def token_tables(columns: Columns, schema: Schema, own: tables.Table) -> list[Pa
         )
         shared[f"{name}_speaker"] = codes.take(tables.numbers(columns.pair_at))
         shared[f"{name}_line"] = tables.numbers(of_tokens(side.lines, tokens), tokens != NO_TOKEN)
+    if any(columns.is_blind):
+        speakers = columns.right_speakers(np.arange(len(columns)), columns.right)
+        shared["right_speaker"] = tables.picked(right.codes, speakers, speakers != NO_TOKEN)
     return pack({**SPEAKER_COLUMNS, **schema}, {**shared, **own}, columns.file_bounds)

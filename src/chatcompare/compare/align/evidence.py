@@ -43,9 +43,6 @@ def tokens(columns: WordPairs, shifts: Shifts) -> list[PackedTable]:
         table[f"{name}_timing_state"] = tables.picked(STATE_NAMES, side.states)
         for field, values in side.fields(slice(None)).items():
             table[f"{name}_{field}"] = tables.numbers(*values)
-    if any(columns.is_blind):
-        speakers = columns.right_speakers(np.arange(len(columns)), columns.right)
-        table["right_speaker"] = tables.picked(right.codes, speakers, speakers != NO_TOKEN)
     return token_tables(columns, TOKEN_COLUMNS, table)
 
 

@@ -4,18 +4,19 @@ from copy import copy
 
 import numpy as np
 
-from chatcompare.arrays import Bools, Ints, gaps, ranges, run_bounds, where
+from chatcompare.arrays import Bools, Ints, ranges, where
 from chatcompare.chat.lexemes import MOR_WORD, WOR_WORD, Kind
 from chatcompare.chat.timing import WordTimes
 from chatcompare.chat.transcript import Transcript
 from chatcompare.compare.align.partners import coincidences, nearest_in_time, stream_of
 from chatcompare.compare.columns import NO_TOKEN, Block, of_tokens
 from chatcompare.compare.options import Options
+from chatcompare.compare.partner_blocks import PartnerBlocks
 from chatcompare.compare.readings.matching import match_words
 from chatcompare.compare.readings.scoring import Scoring
 from chatcompare.compare.results import UnpairableError
 from chatcompare.compare.sides import Side
-from chatcompare.compare.speakers import SpeakerPair, Speakers
+from chatcompare.compare.speakers import Speakers
 
 
 class Matching:
@@ -58,10 +59,7 @@ class Matching:
         self._is_taken = np.zeros(len(right), np.bool_)
         self._is_taken[on_right[of_tokens(is_matched, on_left).astype(np.bool_)]] = True
         self._choose_by_time(times)
-        is_matched = self.firsts != NO_TOKEN
-        # For each right token, the file order of the left word that begins in it.
-        self._left_order = np.full(len(right), NO_TOKEN)
-        self._left_order[self.firsts[is_matched]] = left.order[is_matched]
+        self._blocks = PartnerBlocks(left, self.firsts, self._is_taken)
 
     def _choose_by_time(self, times: tuple[WordTimes, WordTimes]) -> None:
         """Only a word that equals one whole word can move, or lose its partner."""
@@ -91,22 +89,7 @@ class Matching:
 
     def blocks(self, speakers: Speakers | UnpairableError) -> list[list[Block]]:
         """For each scored pair: its left words, and its right words that equal none."""
-        return list(map(self._blocks, speakers.scored)) if isinstance(speakers, Speakers) else []
-
-    def _blocks(self, pair: SpeakerPair) -> list[Block]:
-        lefts = np.arange(pair.on_left.start, pair.on_left.stop)
-        alone = where(~self._is_taken[pair.on_right])
-        follows = np.maximum.accumulate(self._left_order[pair.on_right]).take(alone)
-        places = self._left.order[pair.on_left].searchsorted(follows, "right")
-        on_left = np.insert(lefts, places, NO_TOKEN)
-        on_right = np.insert(self.firsts[pair.on_left], places, alone + pair.on_right.start)
-        if not len(on_left):
-            return []
-        continues = _continues(on_left) & _continues(on_right)
-        bounds = run_bounds(np.concatenate(([0], (~continues).cumsum())))
-        starts = bounds[:-1]
-        columns = on_left.take(starts), on_right.take(starts), gaps(bounds)
-        return list(zip(*(each.tolist() for each in columns), strict=True))
+        return list(map(self._blocks.of, speakers.scored)) if isinstance(speakers, Speakers) else []
 
 
 def _verbatim(transcript: Transcript) -> Transcript:
@@ -114,6 +97,7 @@ def _verbatim(transcript: Transcript) -> Transcript:
     view = copy(transcript)
     view.roles = transcript.roles.copy()
     view.roles[transcript.positions(WOR_WORD)] |= MOR_WORD
+    view.roles[transcript.kinds == Kind.TARGET] |= MOR_WORD
     return view
 
 
@@ -137,10 +121,3 @@ def _edges(tokens: Ints, count: int) -> Ints:
     edges[0, tokens.take(columns[::-1])] = columns[::-1]
     edges[1, tokens.take(columns)] = columns
     return edges
-
-
-def _continues(tokens: Ints) -> Bools:
-    """Whether each column but the first can be in one block with the column before."""
-    is_missing = tokens == NO_TOKEN
-    continues: Bools = np.where(is_missing[:-1], is_missing[1:], gaps(tokens) == 1)
-    return continues

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from chatcompare.arrays import Bools, Ints, gaps, pick, slices, where
+from chatcompare.arrays import Bools, gaps, where
 from chatcompare.chat.timing import WordTimes
 from chatcompare.compare.align.identical import identical_blocks, if_same_words
 from chatcompare.compare.align.options import AlignOptions
 from chatcompare.compare.columns import NO_TOKEN, Block, Columns
-from chatcompare.compare.passages import Codes
 from chatcompare.compare.sides import Side
 from chatcompare.compare.speakers import Matches, Speakers, match_speakers
 
@@ -17,7 +16,7 @@ class WordPairs(Columns):
 
     For each column: `is_paired`; `right_last`, the right token in which the left word ends; and
     `shares`, whether the right begins, and ends, a word where the left does.
-    For each pair of files: `speakers`, `words` (how they were paired), `is_blind`, and the
+    For each pair of files: `speakers`, `words` (how they were paired), and the
     `swapped_edits` that inferring the speakers would remove.
     """
 
@@ -37,13 +36,13 @@ class WordPairs(Columns):
 
             matching = Matching(left, right, times, options)
             self.speakers = self.speakers or list(matching.speakers)
-        self.is_blind = [False] * len(self.words)
+        is_blind = [False] * len(self.words)
         self.swapped_edits = [0] * len(self.words)
         blocks: list[list[Block]] = []
         for file, is_matching in enumerate(by_matching):
             if matching and is_matching:
                 self.speakers[file] = matching.speakers[file]
-                self.is_blind[file] = matching.is_blind[file]
+                is_blind[file] = matching.is_blind[file]
                 self.swapped_edits[file] = matching.swapped_edits[file]
                 blocks += matching.blocks(self.speakers[file])
             else:
@@ -51,7 +50,7 @@ class WordPairs(Columns):
                 self.speakers[file] = speakers
                 blocks += identical_blocks(speakers) if isinstance(speakers, Speakers) else []
         pairs = [each.scored if isinstance(each, Speakers) else [] for each in self.speakers]
-        super().__init__((left, right), pairs, blocks)
+        super().__init__((left, right), pairs, blocks, is_blind)
 
         self.is_paired: Bools = np.minimum(self.left, self.right) != NO_TOKEN
         self.right_last = self.right.copy()
@@ -60,26 +59,3 @@ class WordPairs(Columns):
             columns = where(np.repeat(by_matching, gaps(self.file_bounds)) & self.is_paired)
             self.right_last[columns] = matching.lasts.take(self.left.take(columns))
             self.shares[:, columns] = matching.shares.take(self.left.take(columns), axis=1)
-
-    def right_speakers(self, columns: Ints, tokens: Ints) -> Ints:
-        """Who says these right tokens or, for a missing one, the column's pair's right speaker.
-
-        Where speakers were ignored, a word's own may not be the left speaker's partner.
-        """
-        right = self.sides[1]
-        paired = [
-            file.first_speaker + list(file.spans).index(pair.right)
-            if pair.right in file.spans
-            else NO_TOKEN
-            for file, pairs in zip(right.files, slices(self.pairs, self.first_pairs), strict=True)
-            for pair in pairs
-        ]
-        own = right.bounds.searchsorted(tokens, "right") - 1
-        return np.where(tokens == NO_TOKEN, np.take(paired, self.pair_at.take(columns)), own)
-
-    def speakers_at(self, columns: Ints, anchors: tuple[Ints, Ints]) -> tuple[Codes, Codes]:
-        left, right = super().speakers_at(columns, anchors)
-        if any(self.is_blind):
-            codes: Codes = [*self.sides[1].codes, None]
-            right = pick(codes, self.right_speakers(columns, anchors[1]))
-        return left, right

@@ -29,8 +29,7 @@ def compare(
     morphologies = [each.morphology for each in tagged]
     left_side, right_side = (Side(each.transcript, each.positions) for each in morphologies)
     matches = match_speakers(left_side, right_side, options)
-    pairs = [each.scored if isinstance(each, Speakers) else [] for each in matches]
-    columns = align_tokens(left_side, right_side, pairs)
+    columns = align_tokens(left_side, right_side, matches)
     left = Analyses(morphologies[0], left_side, columns.left)
     right = Analyses(morphologies[1], right_side, columns.right)
     keys = ItemKeys.of(morphologies[1])
@@ -66,6 +65,7 @@ def compare(
             },
         }
         labels = {"pos": pos[index], "relation": relations[index], **count_pair(*taggings)}
+        labels["pairs"] = {"speaker_blind": int(columns.is_blind[index])}
         checks = check_speakers(columns.sides, index, speakers, totals, options)
         return Comparison(
             rows,
@@ -91,7 +91,11 @@ def describe_pool(pool: Pool) -> dict[str, Any]:
     for name in ("pos", "relation"):
         details[f"top_{name}_confusions"] = commonest(confusions(pool.labels[name]))
     details["pos_confusion_matrix"] = confusion_matrix(pool.labels["pos"])
-    return details | describe_tiers(pool.labels)
+    details |= describe_tiers(pool.labels)
+    if blind := pool.labels["pairs"]["speaker_blind"]:
+        note = f"Speakers were ignored in {blind:,} pair(s), where a side does not tell them apart."
+        details["notes"].append(note)
+    return details
 
 
 def _verdicts(

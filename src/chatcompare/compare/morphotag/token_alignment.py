@@ -1,7 +1,7 @@
 """Lines up two sides' tokens so that an edit disturbs only its own tokens."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import compress
 
 import numpy as np
 from rapidfuzz.distance import Indel
@@ -9,20 +9,49 @@ from rapidfuzz.distance import Indel
 from chatcompare.arrays import Ints, Numbering, run_bounds
 from chatcompare.compare import edits
 from chatcompare.compare.columns import NO_TOKEN, Block, Columns
-from chatcompare.compare.sides import Side
-from chatcompare.compare.speakers import SpeakerPair
+from chatcompare.compare.partner_blocks import PartnerBlocks
+from chatcompare.compare.sides import Side, Tokens
+from chatcompare.compare.speakers import Matches, Speakers
 
 # Searching a gap for common tokens takes a table of one bit a cell.
 _MAX_GAP_CELLS = 1 << 28
 
 
-def align_tokens(left: Side, right: Side, pairs: list[list[SpeakerPair]]) -> Columns:
-    blocks = [_Aligner(left, right).align(p.on_left, p.on_right) for p in chain(*pairs)]
-    return Columns((left, right), pairs, blocks)
+def align_tokens(left: Side, right: Side, matches: Matches) -> Columns:
+    """Speakers are ignored in a pair of files of which one tells none apart."""
+    pairs = [each.scored if isinstance(each, Speakers) else [] for each in matches]
+    is_blind = [
+        isinstance(each, Speakers) and not each.is_explicit and any(each.have_one_voice())
+        for each in matches
+    ]
+    blind = _ignoring_speakers(left, right, is_blind) if any(is_blind) else None
+    blocks = [
+        blind.of(pair)
+        if blind and ignores
+        else _Aligner(left, right).align(pair.on_left, pair.on_right)
+        for of_file, ignores in zip(pairs, is_blind, strict=True)
+        for pair in of_file
+    ]
+    return Columns((left, right), pairs, blocks, is_blind)
+
+
+def _ignoring_speakers(left: Side, right: Side, is_blind: list[bool]) -> PartnerBlocks:
+    on_left, on_right = left.order.argsort(), right.order.argsort()
+    in_file_order = [
+        Tokens(side.transcript, side.positions.take(order), side.forms.take(order))
+        for side, order in ((left, on_left), (right, on_right))
+    ]
+    partners, is_taken = np.full(len(left), NO_TOKEN), np.zeros(len(right), np.bool_)
+    for files in compress(zip(left.files, right.files, strict=True), is_blind):
+        for one, other, size in _Aligner(*in_file_order).align(*(each.tokens for each in files)):
+            if NO_TOKEN not in (one, other):
+                partners[on_left[one : one + size]] = taken = on_right[other : other + size]
+                is_taken[taken] = True
+    return PartnerBlocks(left, partners, is_taken)
 
 
 class _Aligner:
-    def __init__(self, left: Side, right: Side) -> None:
+    def __init__(self, left: Tokens, right: Tokens) -> None:
         self._left, self._right = left, right
         self._blocks: list[Block] = []
         self._left_at = self._right_at = 0
@@ -87,13 +116,13 @@ class _Aligner:
             self._right_at += size
 
 
-def _lead_in(side: Side, token: int) -> int:
+def _lead_in(side: Tokens, token: int) -> int:
     """How many tokens of its utterance come before this one."""
     return int(side.places[token]) if token < len(side) else 0
 
 
 def _framed(
-    side: Side, span: slice, utterances: Numbering[bytes], first_free: int
+    side: Tokens, span: slice, utterances: Numbering[bytes], first_free: int
 ) -> tuple[Ints, Ints]:
     """The forms, with a number for each utterance's whole text on both ends of it.
 

@@ -1,6 +1,7 @@
 """Compares the words of each pair of files, and describes the pool of them."""
 
 from collections.abc import Mapping
+from itertools import compress
 from typing import Any
 
 from chatcompare.arrays import slices
@@ -9,7 +10,7 @@ from chatcompare.compare.mode import SIDES
 from chatcompare.compare.pool import Pool, commonest
 from chatcompare.compare.readings.matching import match_words, scoring_of, speakers_dominate
 from chatcompare.compare.results import Comparison, SpeakerRow, UnpairableError
-from chatcompare.compare.speakers import Speakers, is_anonymous
+from chatcompare.compare.speakers import Speakers
 from chatcompare.compare.transcribe import figures
 from chatcompare.compare.transcribe.counts import file_counts, speaker_counts
 from chatcompare.compare.transcribe.options import TranscribeOptions
@@ -50,7 +51,7 @@ def compare(
                 "changes": evidence[index].changes,
                 "unit": {unit: 1},
                 "words": {options.words: 1},
-                "one_voice": _sides_with_one_voice(speakers),
+                "one_voice": dict.fromkeys(compress(SIDES, speakers.have_one_voice()), 1),
             },
         )
 
@@ -65,16 +66,6 @@ def compare(
         comparison(index, each) if isinstance(each, Speakers) else each
         for index, each in enumerate(matched.speakers)
     ]
-
-
-def _sides_with_one_voice(speakers: Speakers) -> dict[str, int]:
-    """A side that has one anonymous speaker where the other has several."""
-    codes = [list(file.spans) for file in speakers.files]
-    return {
-        name: 1
-        for name, own, other in zip(SIDES, codes, codes[::-1], strict=True)
-        if len(own) == 1 < len(other) and is_anonymous(own[0])
-    }
 
 
 def describe_pool(pool: Pool) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """Reads pairs of files and compares them into records."""
 
+from collections.abc import Sequence
+
 from chatcompare.chat.diagnostics import ChatError, Fault
 from chatcompare.chat.lexicon import Lexicon
 from chatcompare.chat.transcript import Transcript
@@ -24,7 +26,7 @@ def compare_pairs(
 
 def _outcomes(
     pairs: list[Loaded], lexicon: Lexicon, mode: Mode, options: Options
-) -> list[Comparison | UnpairableError]:
+) -> Sequence[Comparison | UnpairableError]:
     if together := read_together(pairs, lexicon):
         return compare_transcripts(together[0], together[1], mode, options)
     return [_compare_alone(pair, lexicon, mode, options) for pair in pairs]
