@@ -95,6 +95,11 @@ class Side(Tokens):
             yield FileSide(headers, slice(bounds[first], bounds[end]), first, spans)
 
     @cached_property
+    def in_file_order(self) -> Ints:
+        """The tokens, as they were given. Each file's are at its own `tokens`."""
+        return self.order.argsort()
+
+    @cached_property
     def first_speech(self) -> list[int]:
         """For each speaker, a number that is lower the earlier they begin."""
         firsts = ending_in(self.order, len(self)).take(self.bounds[:-1])

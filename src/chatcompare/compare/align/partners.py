@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from chatcompare.arrays import Bools, Ints, bounds_of, ending_in, gaps, run_bounds, where
+from chatcompare.chat.bullets import UNTIMED
 from chatcompare.chat.lexemes import MOR_WORD
-from chatcompare.chat.timing import Timing, WordTimes
+from chatcompare.chat.timing import WordTimes
 from chatcompare.compare.sides import Side
 from chatcompare.compare.sliding import FIXED, slid
 
-_UNKNOWN = -1
 _NEAR_MS = 2000
 _SURE_RUN = 5  # So many equal words in a row are no coincidence.
 
@@ -40,9 +40,7 @@ def stream_of(side: Side, times: WordTimes, spans: list[list[slice]]) -> Stream:
             numbers[tokens] = number
     order = np.lexsort((side.order, numbers))
     forms = np.where(numbers == FIXED, FIXED, side.forms * np.int64(len(spans)) + numbers)
-    middles = np.where(
-        times.states == Timing.TIMED, (times.starts_ms + times.ends_ms) // 2, _UNKNOWN
-    )
+    middles = (times.starts_ms + times.ends_ms) // 2  # `UNTIMED` where both are.
     is_fluent = side.transcript.roles.take(side.positions) & MOR_WORD != 0
     return Stream(side, order, order.argsort(), numbers, forms, middles.take(side.order), is_fluent)
 
@@ -52,12 +50,12 @@ def nearest_in_time(stream: Stream, tokens: Ints, is_fixed: Bools, partners_ms: 
     places = stream.places + 1
     forms = np.concatenate(([FIXED], stream.forms.take(stream.order), [FIXED]))
     forms[places[is_fixed]] = FIXED
-    wanted_ms = np.full(len(forms), _UNKNOWN)
+    wanted_ms = np.full(len(forms), UNTIMED)
     wanted_ms[places.take(tokens)] = partners_ms
     is_shared = np.zeros(len(forms), np.bool_)
     is_shared[[0, -1]] = is_shared[places.take(tokens)] = is_shared[places[is_fixed]] = True
     shared = where(is_shared)
-    own_ms = np.append(_UNKNOWN, ending_in(stream.middles_ms.take(stream.order), _UNKNOWN))
+    own_ms = np.append(UNTIMED, ending_in(stream.middles_ms.take(stream.order), UNTIMED))
     prices = _Prices(own_ms, shared, wanted_ms.take(shared))
     moved = slid(forms, shared, prices.at_first > 0, prices)
     return stream.order.take(moved.take(shared.searchsorted(places.take(tokens))) - 1)
@@ -71,7 +69,7 @@ def coincidences(left: Stream, right: Stream, lefts: Ints, rights: Ints) -> Ints
     """
     is_sure = _are_sure(left, right, lefts, rights)
     times = left.middles_ms.take(lefts), right.middles_ms.take(rights)
-    timed = where(np.minimum(*times) != _UNKNOWN)
+    timed = where(np.minimum(*times) != UNTIMED)
     timed = timed.take(left.side.order.take(lefts.take(timed)).argsort())
     lefts, is_sure, shifts = lefts[timed], is_sure[timed], (times[1] - times[0])[timed]
     sure, doubtful = where(is_sure), where(~is_sure)
@@ -104,14 +102,16 @@ def _are_sure(left: Stream, right: Stream, lefts: Ints, rights: Ints) -> Bools:
 class _Prices:
     def __init__(self, own_ms: Ints, places: Ints, wanted_ms: Ints) -> None:
         self._own_ms, self._wanted_ms = own_ms, wanted_ms
-        self.at_first = np.full(len(places), _NEAR_MS)
-        self.at_first = self.of_words(np.arange(len(places)), places)
+        self.at_first = self._distances(np.arange(len(places)), places, if_untimed=_NEAR_MS)
 
     def of_words(self, pairs: Ints, places: Ints) -> Ints:
         """An untimed place costs what the first one does, so no shift can hide in it."""
+        return self._distances(pairs, places, if_untimed=self.at_first.take(pairs))
+
+    def _distances(self, pairs: Ints, places: Ints, if_untimed: Ints | int) -> Ints:
         own, wanted = self._own_ms.take(places), self._wanted_ms.take(pairs)
-        distances: Ints = np.where(own == _UNKNOWN, self.at_first.take(pairs), abs(own - wanted))
-        return distances * (wanted != _UNKNOWN)
+        distances: Ints = np.where(own == UNTIMED, if_untimed, abs(own - wanted))
+        return distances * (wanted != UNTIMED)
 
     def of_gaps(self, pairs: Ints, places: Ints, following: Ints) -> Ints:
         return np.zeros_like(pairs)

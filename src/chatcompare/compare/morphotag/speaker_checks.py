@@ -20,7 +20,7 @@ def check_speakers(
     if differing <= _CHECKED_SHARE * tokens or speakers.is_explicit:
         return counts
     in_file_order = (
-        side.forms[each.tokens].take(side.order[each.tokens].argsort())
+        side.forms.take(side.in_file_order[each.tokens])
         for side, each in zip(sides, speakers.files, strict=True)
     )
     blind = edits.common_subsequence_length(*edits.symbols(*in_file_order), 0)

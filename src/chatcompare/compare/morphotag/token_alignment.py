@@ -36,7 +36,7 @@ def align_tokens(left: Side, right: Side, matches: Matches) -> Columns:
 
 
 def _ignoring_speakers(left: Side, right: Side, is_blind: list[bool]) -> PartnerBlocks:
-    on_left, on_right = left.order.argsort(), right.order.argsort()
+    on_left, on_right = left.in_file_order, right.in_file_order
     in_file_order = [
         Tokens(side.transcript, side.positions.take(order), side.forms.take(order))
         for side, order in ((left, on_left), (right, on_right))
