@@ -200,6 +200,12 @@ def test_a_timed_word_is_preferred_to_an_untimed_one_only_if_it_is_near(compare)
         assert (
             compare(left, timed("so:10-110"), "align", **MATCHING)["totals"]["mean_delta_ms"] == 10
         )
+    # Both orders tie for the words, so the one that starts on the untimed word must stay there.
+    far = [
+        compare(left, timed("so:9000-9100"), "align", **MATCHING)["totals"]["mean_delta_ms"]
+        for left in (["*CHI:\tso .", *timed("so:0-100")], [*timed("so:0-100"), "*CHI:\tso ."])
+    ]
+    assert set(far) == {None, 9000}
 
 
 def test_times_move_no_word_where_the_words_leave_no_choice(compare):
